@@ -1,0 +1,1 @@
+"""Cluster documents into named topics."""
