@@ -1,0 +1,175 @@
+"""Affinity propagation from rows to clusters: merge copies, pool, pass messages, assign."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textclust.affinity import guided
+from textclust.affinity.constraints import Constraints
+from textclust.affinity.messages import Schedule
+from textclust.affinity.points import Points, read_points, read_space
+from textclust.affinity.pooling import pool_points
+from textclust.affinity.search import choose_at_price, choose_exactly
+from textclust.affinity.spaces import Space, distance_matrix, medoids, nearest
+from textclust.arrays import Floats, Ints, Matrix
+from textclust.errors import InputError
+
+# Three single-precision matrices of this side take 300 MB.
+MAX_POINTS = 5000
+_MAX_DOUBLE_PRECISION_POINTS = 2000
+_MAX_REFINEMENTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Exemplars:
+    """A clustering by affinity propagation. Clusters are numbered by content, so row order does not matter."""
+
+    labels: Ints
+    exemplars: Ints  # the row that stands for each cluster
+    preference: float  # of the run that was kept; the median, if it differs by row
+    rounds: int  # over all runs
+    runs: int
+    converged: bool  # whether the kept run's exemplar set held
+    repaired: bool  # whether exemplars were added or dropped afterwards
+    n_points: int  # that exchanged messages, after merging and pooling
+    pooled: bool
+    damping: float  # at the end of the kept run
+
+
+def find_exemplars(
+    points: Matrix,
+    n_clusters: int | None = None,
+    *,
+    weights: Floats | None = None,
+    preference: float | Floats | None = None,
+    constraints: Constraints | None = None,
+    fast: bool = False,
+    damping: float = 0.8,
+    max_points: int = MAX_POINTS,
+    seed: int = 0,
+    max_rounds: int = 200,
+    stable_rounds: int = 15,
+    precomputed: bool = False,
+    swap: bool = True,
+    shortcuts: bool = True,
+) -> Exemplars:
+    """Cluster rows by affinity propagation on negative squared distances, or on `precomputed` similarities.
+
+    With `n_clusters` there are exactly that many clusters, and `swap` improves AP's exemplars by local search.
+    Without, AP finds its own count at `preference`, by default the median similarity of the distinct rows.
+    `fast` is F-AP. `constraints` make it SAP, with `shortcuts` through must-link groups if all rows fit `max_points`.
+    """
+    _check_settings(n_clusters, preference, damping, max_points, max_rounds, stable_rounds)
+    rng = np.random.default_rng(seed)
+    whole, top = read_space(points, precomputed)
+    distinct = read_points(whole, weights, None if preference is None else top - np.asarray(preference), constraints)
+    if n_clusters is not None:
+        distinct.check_count(n_clusters)
+    elif preference is None:
+        distinct = replace(distinct, prices=distinct.prices + _median_distance(distinct.space, max_points))
+    if shortcuts and distinct.constraints is not None and len(distinct.space) <= max_points:
+        distinct = replace(distinct, space=guided.with_shortcuts(distinct.space, distinct.constraints.groups))
+
+    pools, pooled = _pool(distinct, max(max_points, n_clusters or 1), rng)
+    leaders = medoids(distinct.space, pools, distinct.weights, distinct.prices)
+    similarity = _weighted_similarity(distinct, pools, leaders, exact=n_clusters is None)
+    schedule = Schedule(damping, max_rounds, stable_rounds, fast)
+    if n_clusters is None:
+        choice = choose_at_price(similarity, distinct.prices[leaders], schedule, rng)
+    else:
+        choice = choose_exactly(similarity, n_clusters, schedule, rng, swap)
+
+    exemplars, labels = _finish(distinct, leaders[choice.exemplars], _MAX_REFINEMENTS if pooled and swap else 1)
+    if n_clusters is None and distinct.constraints is not None:
+        while len(extra := guided.exemplars_for_misfits(labels, exemplars, distinct.constraints)):
+            exemplars = np.union1d(exemplars, extra)
+            labels = _assign(distinct, exemplars)
+
+    exemplar_rows, row_labels = distinct.rows[exemplars], labels[distinct.inverse]
+    if (weightless := distinct.inverse < 0).any():
+        row_labels[weightless] = nearest(whole.take(np.arange(len(whole))), exemplar_rows)[0][weightless]
+    return Exemplars(
+        labels=row_labels,
+        exemplars=exemplar_rows,
+        preference=top - choice.price,
+        rounds=choice.rounds,
+        runs=choice.runs,
+        converged=choice.run.converged,
+        repaired=len(exemplars) != len(choice.run.exemplars),
+        n_points=len(leaders),
+        pooled=pooled,
+        damping=choice.run.damping,
+    )
+
+
+def _check_settings(
+    n_clusters: int | None,
+    preference: float | Floats | None,
+    damping: float,
+    max_points: int,
+    max_rounds: int,
+    stable_rounds: int,
+) -> None:
+    if n_clusters is not None and preference is not None:
+        raise InputError("Give n_clusters or preference, not both: the preference is what sets the number of clusters.")
+    if not 0 < damping < 1:
+        raise InputError(f"damping must lie between 0 and 1, not {damping}.")
+    counts = {"max_points": max_points, "max_rounds": max_rounds, "stable_rounds": stable_rounds}
+    for name, count in {"n_clusters": 1 if n_clusters is None else n_clusters, **counts}.items():
+        if not isinstance(count, int | np.integer) or count < 1:
+            raise InputError(f"{name} must be a whole number of at least 1, not {count!r}.")
+
+
+def _median_distance(space: Space, max_points: int) -> float:
+    """Points are in order of their hashes, so the first ones are a fair sample."""
+    sample = space.take(np.arange(min(len(space), max(max_points, 1000))))
+    return float(np.median(distance_matrix(sample, np.float64), overwrite_input=True))
+
+
+def _pool(points: Points, max_points: int, rng: np.random.Generator) -> tuple[Ints, bool]:
+    """Each point's pool, and whether there were too many for every free point and group to have its own."""
+    units = points.units()
+    n_units = int(units.max()) + 1
+    if n_units <= max_points:
+        return units, False
+    if points.constraints is None:
+        return pool_points(points.space, points.weights, max_points, rng), True
+    space = points.space.take(medoids(points.space, units, points.weights, points.prices))
+    pools = pool_points(space, np.bincount(units, points.weights).astype(np.float64), max_points, rng)
+    return guided.separate_rivals(pools[units], points.constraints), True
+
+
+def _weighted_similarity(points: Points, pools: Ints, leaders: Ints, exact: bool) -> Floats:
+    """Candidate-major similarities between the pools' leaders, each column times the weight of its pool.
+
+    Single precision halves time and memory. It is used where its range suffices, except in small `exact` runs.
+    """
+    space, weights = points.space.take(leaders), np.bincount(pools, points.weights)
+    reach = nearest(space, np.arange(1))[1].max()
+    scales = np.array([reach * weights.min(), reach * weights.sum() + np.abs(points.prices).max(), *weights])
+    in_range = scales.min() > 1e-15 and scales.max() < 1e25
+    single = in_range and not (exact and len(leaders) <= _MAX_DOUBLE_PRECISION_POINTS)
+    similarity = distance_matrix(space, np.float32 if single else np.float64)
+    similarity *= -weights.astype(similarity.dtype)
+    np.fill_diagonal(similarity, 0)
+    if points.constraints is not None:
+        guided.forbid_rivals(similarity, pools, leaders, points.constraints, float(points.prices.max()))
+    return similarity
+
+
+def _finish(points: Points, exemplars: Ints, refinements: int) -> tuple[Ints, Ints]:
+    """Assign, take each cluster's medoid, assign again."""
+    exemplars = np.sort(exemplars)
+    labels = _assign(points, exemplars)
+    for _ in range(refinements):
+        better = np.sort(medoids(points.space, labels, points.weights, points.prices))
+        if np.array_equal(better, exemplars):
+            break
+        exemplars, labels = better, _assign(points, better)
+    return exemplars, labels
+
+
+def _assign(points: Points, exemplars: Ints) -> Ints:
+    if points.constraints is None:
+        return nearest(points.space, exemplars)[0]
+    return guided.assign_groups(points.space, exemplars, points.weights, points.constraints)
