@@ -10,7 +10,7 @@ from textclust.affinity.messages import Schedule
 from textclust.affinity.points import Points, read_points, read_space
 from textclust.affinity.pooling import pool_points
 from textclust.affinity.search import choose_at_price, choose_exactly
-from textclust.affinity.spaces import Space, distance_matrix, medoids, nearest
+from textclust.affinity.spaces import distance_matrix, medoids, nearest
 from textclust.arrays import Floats, Ints, Matrix
 from textclust.errors import InputError
 
@@ -18,6 +18,7 @@ from textclust.errors import InputError
 MAX_POINTS = 5000
 _MAX_DOUBLE_PRECISION_POINTS = 2000
 _MAX_REFINEMENTS = 3
+_MEDIAN_SAMPLE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +66,24 @@ def find_exemplars(
     distinct = read_points(whole, weights, None if preference is None else top - np.asarray(preference), constraints)
     if n_clusters is not None:
         distinct.check_count(n_clusters)
-    elif preference is None:
-        distinct = replace(distinct, prices=distinct.prices + _median_distance(distinct.space, max_points))
+    keep_copies = n_clusters is None and len(whole) <= max_points and distinct.has_stray_copies()
+    senders = np.sort(distinct.inverse) if keep_copies else np.arange(len(distinct.space))
+    if n_clusters is None and preference is None:
+        # Points are in order of their hashes, so the first ones are a fair sample.
+        sample = distinct.space.take(senders[: max(max_points, _MEDIAN_SAMPLE)])
+        median = np.median(distance_matrix(sample, np.float64), overwrite_input=True)
+        distinct = replace(distinct, prices=distinct.prices + median)
     if shortcuts and distinct.constraints is not None and len(distinct.space) <= max_points:
         distinct = replace(distinct, space=guided.with_shortcuts(distinct.space, distinct.constraints.groups))
 
     pools, pooled = _pool(distinct, max(max_points, n_clusters or 1), rng)
     leaders = medoids(distinct.space, pools, distinct.weights, distinct.prices)
-    similarity = _weighted_similarity(distinct, pools, leaders, exact=n_clusters is None)
+    sizes = np.bincount(pools, distinct.weights).astype(np.float64)
+    if keep_copies:
+        leaders, sizes = senders, np.ones(len(senders))
+    similarity = _weighted_similarity(distinct, leaders, sizes, exact=n_clusters is None)
+    if distinct.constraints is not None:
+        guided.forbid_rivals(similarity, pools, leaders, distinct.constraints, float(distinct.prices.max()))
     schedule = Schedule(damping, max_rounds, stable_rounds, fast)
     if n_clusters is None:
         choice = choose_at_price(similarity, distinct.prices[leaders], schedule, rng)
@@ -120,12 +131,6 @@ def _check_settings(
             raise InputError(f"{name} must be a whole number of at least 1, not {count!r}.")
 
 
-def _median_distance(space: Space, max_points: int) -> float:
-    """Points are in order of their hashes, so the first ones are a fair sample."""
-    sample = space.take(np.arange(min(len(space), max(max_points, 1000))))
-    return float(np.median(distance_matrix(sample, np.float64), overwrite_input=True))
-
-
 def _pool(points: Points, max_points: int, rng: np.random.Generator) -> tuple[Ints, bool]:
     """Each point's pool, and whether there were too many for every free point and group to have its own."""
     units = points.units()
@@ -139,12 +144,12 @@ def _pool(points: Points, max_points: int, rng: np.random.Generator) -> tuple[In
     return guided.separate_rivals(pools[units], points.constraints), True
 
 
-def _weighted_similarity(points: Points, pools: Ints, leaders: Ints, exact: bool) -> Floats:
+def _weighted_similarity(points: Points, leaders: Ints, weights: Floats, exact: bool) -> Floats:
     """Candidate-major similarities between the pools' leaders, each column times the weight of its pool.
 
     Single precision halves time and memory. It is used where its range suffices, except in small `exact` runs.
     """
-    space, weights = points.space.take(leaders), np.bincount(pools, points.weights)
+    space = points.space.take(leaders)
     reach = nearest(space, np.arange(1))[1].max()
     scales = np.array([reach * weights.min(), reach * weights.sum() + np.abs(points.prices).max(), *weights])
     in_range = scales.min() > 1e-15 and scales.max() < 1e25
@@ -152,14 +157,12 @@ def _weighted_similarity(points: Points, pools: Ints, leaders: Ints, exact: bool
     similarity = distance_matrix(space, np.float32 if single else np.float64)
     similarity *= -weights.astype(similarity.dtype)
     np.fill_diagonal(similarity, 0)
-    if points.constraints is not None:
-        guided.forbid_rivals(similarity, pools, leaders, points.constraints, float(points.prices.max()))
     return similarity
 
 
 def _finish(points: Points, exemplars: Ints, refinements: int) -> tuple[Ints, Ints]:
     """Assign, take each cluster's medoid, assign again."""
-    exemplars = np.sort(exemplars)
+    exemplars = np.unique(exemplars)
     labels = _assign(points, exemplars)
     for _ in range(refinements):
         better = np.sort(medoids(points.space, labels, points.weights, points.prices))
