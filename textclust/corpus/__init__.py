@@ -1,0 +1,30 @@
+"""Files to batches of documents: tables, folders, archives and matrices."""
+
+from textclust.corpus.batch import Batch, Partition, ReadOptions
+from textclust.corpus.cells import escape_cells
+from textclust.corpus.in_memory import Corpus, as_texts, read_corpus
+from textclust.corpus.labels import JoinedLabels, canonical_labels, join_labels
+from textclust.corpus.side_files import read_labels, read_lines, read_links
+from textclust.corpus.source import Source, open_source
+from textclust.corpus.walk import Listing, list_files, skip_notices
+
+__all__ = [
+    "Batch",
+    "Corpus",
+    "JoinedLabels",
+    "Listing",
+    "Partition",
+    "ReadOptions",
+    "Source",
+    "as_texts",
+    "canonical_labels",
+    "escape_cells",
+    "join_labels",
+    "list_files",
+    "open_source",
+    "read_corpus",
+    "read_labels",
+    "read_lines",
+    "read_links",
+    "skip_notices",
+]

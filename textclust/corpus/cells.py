@@ -1,0 +1,38 @@
+"""Single values: from typed values to text, and text that a spreadsheet would run as a formula."""
+
+import json
+import re
+
+import polars as pl
+
+# Leading apostrophes count too, so that escaping can be undone without ambiguity.
+_FORMULA = r"^'*[=+\-@\t\r]"
+_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def escape_cells(cells: pl.Expr) -> pl.Expr:
+    """Put an apostrophe before each string that a spreadsheet would take for a formula. Plain numbers stay."""
+    is_safe = ~cells.str.contains(_FORMULA) | cells.str.contains(_NUMBER)
+    return pl.when(is_safe).then(cells).otherwise("'" + cells)
+
+
+def unescape_cell(cell: str) -> str:
+    """Undo `escape_cells`."""
+    return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell) else cell
+
+
+def valid_unicode(text: str) -> str:
+    """The text with U+FFFD for each lone surrogate, such as half an emoji in a clipped post."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def cell_text(value: object) -> str | None:
+    """A JSON or Parquet value as text. A list of strings, such as paragraphs or tokens, is joined."""
+    if value is None or value != value:
+        return None
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        value = " ".join(value)
+    elif isinstance(value, bool | list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    return valid_unicode(str(value))

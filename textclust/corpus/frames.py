@@ -1,0 +1,117 @@
+"""Parquet files and workbooks, which their libraries deliver as data frames."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from textclust.corpus import limits
+from textclust.corpus.cells import cell_text
+from textclust.corpus.header import find_header
+from textclust.corpus.names import listed
+from textclust.corpus.streams import Blob, damaged, is_zip
+from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
+from textclust.errors import InputError
+
+if TYPE_CHECKING:
+    from fastexcel import ExcelReader
+
+
+def without_blank_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows of a frame of strings that have something in some cell."""
+    return frame.filter(pl.any_horizontal(pl.all().str.contains(r"\S"))) if frame.width else frame
+
+
+@contextmanager
+def _parsing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        raise damaged(name, error) from error
+
+
+def open_parquet(blob: Blob) -> Table:
+    with _parsing(blob.name):
+        scan = _scan(blob)
+        n_rows, first = scan.select(pl.len()).collect().item(), scan.head(SAMPLE_ROWS).collect()
+        sample = {column.name: _strings(column) for column in first}
+    row_bytes = max(first.estimated_size() / max(1, first.height), blob.path.stat().st_size / max(1, n_rows), 100)
+    step = max(1, int(limits.PARTITION_BYTES / row_bytes) if blob.is_plain() else n_rows)
+    pieces = [partial(_read_parquet, blob, start, step) for start in range(0, n_rows, step)]
+    return Table(blob.name, "Parquet", sample, list(pieces))
+
+
+def _scan(blob: Blob) -> pl.LazyFrame:
+    scan = pl.scan_parquet(blob.path if blob.is_plain() else io.BytesIO(blob.read()), glob=False)
+    while structs := [name for name, dtype in scan.collect_schema().items() if dtype == pl.Struct]:
+        scan = scan.unnest(pl.selectors.by_name(structs), separator=".")
+    return scan
+
+
+def _read_parquet(blob: Blob, start: int, n_rows: int, columns: Sequence[str]) -> Iterator[Cells]:
+    with _parsing(blob.name):
+        frame = _scan(blob).slice(start, n_rows).select(pl.selectors.by_name(columns)).collect()
+    for rows in frame.iter_slices(limits.BATCH_ROWS):
+        with _parsing(blob.name):
+            cells = {column.name: _strings(column) for column in rows}
+        yield cells
+
+
+def _strings(column: pl.Series) -> list[str | None]:
+    if column.dtype.is_float():  # pandas turns whole numbers into floats when one is missing
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0").to_list()
+    if column.dtype == pl.Binary:
+        return [value and value.decode(errors="backslashreplace") for value in column.to_list()]
+    if column.dtype.is_nested() or column.dtype == pl.Duration:
+        return [cell_text(value) for value in column.to_list()]
+    return column.cast(pl.String).to_list()
+
+
+def open_workbook(blob: Blob, known: frozenset[str]) -> Table:
+    """The sheet whose header has the most expected names; the first one among equals."""
+    headers = {}
+    with _parsing(blob.name):
+        workbook = _workbook(blob)
+        for sheet in workbook.sheet_names:
+            if rows := _sheet(workbook, sheet).head(SAMPLE_ROWS).fill_null("").rows():
+                headers[sheet] = find_header(rows, known, blob.name)
+    if not headers:
+        return Table(blob.name, "workbook", {}, [])
+    sheet = max(headers, key=lambda sheet: min(2, headers[sheet].n_known))
+    header = headers.pop(sheet)
+    others = [f"{blob.name}: other sheets were not read: {listed(map(repr, headers))}"] if headers else []
+    return Table(
+        blob.name,
+        f"sheet {sheet!r}{'' if header.exists else ', no header'}",
+        header.sample,
+        [partial(_read_sheet, blob, sheet, header.first_data_row, list(header.sample))],
+        header.exists,
+        header.notices + others,
+    )
+
+
+def _workbook(blob: Blob) -> "ExcelReader":
+    import fastexcel
+
+    data = blob.read()
+    if is_zip(data):
+        with zipfile.ZipFile(io.BytesIO(data)) as parts:
+            limits.check_unpacked_size(sum(part.file_size for part in parts.infolist()), len(data), blob.name)
+    return fastexcel.read_excel(data)
+
+
+def _sheet(workbook: "ExcelReader", sheet: str) -> pl.DataFrame:
+    return without_blank_rows(workbook.load_sheet(sheet, header_row=None, dtypes="string").to_polars())
+
+
+def _read_sheet(blob: Blob, sheet: str, start: int, names: list[str], columns: Sequence[str]) -> Iterator[Cells]:
+    with _parsing(blob.name):
+        frame = _sheet(_workbook(blob), sheet).slice(start)
+    for rows in frame.iter_slices(limits.BATCH_ROWS):
+        yield {column: rows.to_series(names.index(column)).to_list() for column in columns}

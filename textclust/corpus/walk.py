@@ -1,0 +1,61 @@
+"""Listing the files under a folder."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from textclust.corpus.names import listed
+from textclust.corpus.streams import printable_path, reading
+
+HIDDEN = "hidden or system"
+NOT_A_FILE = "broken link or special"
+_SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "system volume information"}
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Both are keyed by the path relative to the folder, with forward slashes, in sorted order."""
+
+    files: dict[str, Path]  # absolute paths
+    skipped: dict[str, str]  # the reason for each
+
+
+def is_hidden(name: str) -> bool:
+    return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM_NAMES
+
+
+def list_files(folder: str | os.PathLike[str], exclude: Sequence[Path] = ()) -> Listing:
+    """Every file under the folder but those in `exclude`. Links are followed, but into no folder twice."""
+    root = Path(os.path.realpath(folder))
+    excluded = {os.path.realpath(path) for path in exclude}
+    files, skipped, seen = {}, {}, {root}
+    folders = [("", root)]
+    for prefix, current in folders:
+        with reading(printable_path(current)), os.scandir(current) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
+        for entry in entries:
+            name = prefix + printable_path(entry.name)
+            real = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
+            if real in excluded:
+                continue
+            path = Path(real)
+            if is_hidden(entry.name):
+                skipped[name] = HIDDEN
+            elif os.path.isfile(real):  # noqa: PTH113 (Path.is_file raises where this answers False)
+                files[name] = path
+            elif not os.path.isdir(real):  # noqa: PTH112
+                skipped[name] = NOT_A_FILE
+            elif path in seen or (entry.is_symlink() and (path.is_relative_to(root) or root.is_relative_to(path))):
+                skipped[name] = "looping or repeated link"
+            else:
+                seen.add(path)
+                folders.append((name + "/", path))
+    return Listing(dict(sorted(files.items())), dict(sorted(skipped.items())))
+
+
+def skip_notices(folder: str, skipped: dict[str, str]) -> list[str]:
+    """One line for each reason, with the count and the first names."""
+    reasons = dict.fromkeys(skipped.values())
+    groups = {reason: [name for name in skipped if skipped[name] == reason] for reason in reasons}
+    return [f"{folder}: skipped {len(names):,} ({reason}): {listed(names, 10)}" for reason, names in groups.items()]
