@@ -45,7 +45,7 @@ def find_exemplars(
     preference: float | Floats | None = None,
     constraints: Constraints | None = None,
     fast: bool = False,
-    damping: float = 0.8,
+    damping: float = 0.7,
     max_points: int = MAX_POINTS,
     seed: int = 0,
     max_rounds: int = 200,

@@ -19,17 +19,24 @@ _MAX_DAMPING = 0.95
 # The exemplar set oscillates when a point has changed sides this often within one window of rounds.
 _FLIPS = 4
 _WINDOW = 40
+# A very low preference, set at once, makes the messages overshoot: every point claims to be an exemplar, for so long
+# that it passes for convergence. Guarded runs approach it by these shares.
+_APPROACH = 1.25 ** np.arange(-20, 0)
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """How a run is damped and when it stops. An `eager` run raises its damping as soon as it oscillates."""
+    """How a run is damped and when it stops.
+
+    A `guarded` run departs from the textbook: it lowers the preferences into place over its first rounds, and raises
+    its damping as soon as it oscillates.
+    """
 
     damping: float
     max_rounds: int
     stable_rounds: int
     fast: bool = False
-    eager: bool = False
+    guarded: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,14 +79,15 @@ class Messages:
 def propagate(similarity: Floats, schedule: Schedule) -> Run:
     """Exchange messages until the exemplar set holds. Each rise in damping renews the allowance of rounds.
 
-    Unless the run is fast or eager, damping rises only at the cap, so whatever textbook AP finds is found here too.
+    Unless the run is fast or guarded, damping rises only at the cap, so whatever textbook AP finds is found here too.
     """
-    messages = Messages(similarity)
     damping = schedule.damping * (CONSTRICTION if schedule.fast else 1)
+    shares = _APPROACH if schedule.guarded else _APPROACH[:0]
+    messages = _start(similarity, shares, damping)
     chosen = np.zeros(len(similarity), bool)
     changes: list[Ints] = []
     flips = np.zeros(len(similarity), np.int32)
-    rounds = held = 0
+    rounds, held = len(shares), 0
     while len(changes) < schedule.max_rounds:
         previous, chosen = chosen, messages.exchange(damping)
         changed = np.flatnonzero(previous != chosen)
@@ -94,12 +102,24 @@ def propagate(similarity: Floats, schedule: Schedule) -> Run:
             flips[changes[-_WINDOW - 1]] -= 1
         constricted, at_cap = damping < schedule.damping, len(changes) == schedule.max_rounds
         oscillates = flips.max() >= (2 if at_cap else _FLIPS)
-        rise = (oscillates or at_cap) if constricted else oscillates and (at_cap or schedule.eager)
+        rise = (oscillates or at_cap) if constricted else oscillates and (at_cap or schedule.guarded)
         if rise and (constricted or damping < _MAX_DAMPING):
             damping = schedule.damping if constricted else min((1 + damping) / 2, _MAX_DAMPING)
             changes.clear()
             flips[:] = 0
     return Run(np.flatnonzero(chosen), rounds, False, damping)
+
+
+def _start(similarity: Floats, shares: Floats, damping: float) -> Messages:
+    """Messages after one round at each share of the preferences."""
+    preferences = similarity.diagonal().copy()
+    np.fill_diagonal(similarity, preferences * shares.min(initial=1))
+    messages = Messages(similarity)
+    for share in shares:
+        np.fill_diagonal(similarity, preferences * share)
+        messages.exchange(damping)
+    np.fill_diagonal(similarity, preferences)
+    return messages
 
 
 @kernel

@@ -12,6 +12,8 @@ from textclust.affinity.messages import Run, Schedule, propagate
 from textclust.arrays import Floats, Ints
 
 _MAX_RUNS = 8
+# Greedy exemplars leave more to gain than AP's do.
+_GREEDY_DISCOUNT = 0.6
 # A run this near to k ends the search, because greedy repair closes such a gap at no loss.
 _NEAR_ENOUGH = 0.02
 # Prices this near to each other that give too many and too few exemplars show that the count skips k.
@@ -30,28 +32,34 @@ class Choice:
 
 
 def choose_at_price(similarity: Floats, prices: Floats, schedule: Schedule, rng: np.random.Generator) -> Choice:
-    """AP's own exemplars. If it finds none, the best single one."""
+    """AP's own exemplars. If even a guarded run finds none that make sense, the best single one."""
     run = _run_without_messages(similarity, prices, schedule) or _run(similarity, prices, schedule, rng)
-    exemplars = run.exemplars if len(run.exemplars) else add_exemplars(similarity, run.exemplars, 1)[0]
-    return Choice(exemplars, float(np.median(prices)), run, run.rounds, int(run.rounds > 0))
+    rounds, runs = run.rounds, int(run.rounds > 0)
+    if _overshot(similarity, prices, run):
+        run = _run(similarity, prices, replace(schedule, guarded=True), rng)
+        rounds, runs = rounds + run.rounds, runs + 1
+    exemplars = run.exemplars
+    if not len(exemplars) or _overshot(similarity, prices, run):
+        exemplars = (similarity.sum(axis=1) - prices).argmax(keepdims=True)
+    return Choice(exemplars, float(np.median(prices)), run, rounds, runs)
 
 
 def choose_exactly(similarity: Floats, count: int, schedule: Schedule, rng: np.random.Generator, swap: bool) -> Choice:
     """Exactly `count` exemplars: bisect the price on a log scale, then repair the nearest run."""
     n_points = len(similarity)
     greedy, gains = add_exemplars(similarity, np.empty(0, np.intp), min(count + 1, n_points))
-    # An exemplar is worth its price when it gains more, so the price lies near the gains of number k and k + 1.
-    price = float(np.exp(np.log(gains[-2:]).mean())) if len(gains) and gains[-1] > 0 else 0.0
+    # An exemplar is worth its price when it gains more, so the price lies near the gain of number k + 1.
+    price = float(gains[-1]) if len(gains) else 0.0
     if count in (1, n_points) or price == 0:
-        price = 2 * price if count == 1 else 0.0
-        return Choice(greedy[:count], price, Run(greedy[:count], 0, True, schedule.damping), 0, 0)
+        return Choice(greedy[:count], price if count == 1 else 0.0, Run(greedy[:count], 0, True, schedule.damping), 0, 0)
 
+    price *= _GREEDY_DISCOUNT
     tried: list[tuple[float, Run]] = []
     too_low, too_high = 0.0, np.inf
     while len(tried) < _MAX_RUNS and too_high > too_low * _NARROWEST_BRACKET:
-        run = _run(similarity, np.full(n_points, price), replace(schedule, eager=True), rng)
+        run = _run(similarity, np.full(n_points, price), replace(schedule, guarded=True), rng)
         tried.append((price, run))
-        found = len(run.exemplars)
+        found = 0 if _overshot(similarity, np.full(n_points, price), run) else len(run.exemplars)
         if abs(found - count) <= _NEAR_ENOUGH * count:
             break
         too_low, too_high = (price, too_high) if found > count else (too_low, price)
@@ -78,6 +86,11 @@ def _run(similarity: Floats, prices: Floats, schedule: Schedule, rng: np.random.
     run = propagate(similarity, schedule)
     np.fill_diagonal(similarity, 0)
     return run
+
+
+def _overshot(similarity: Floats, prices: Floats, run: Run) -> bool:
+    """Whether the exemplars' prices alone come to more than a single cluster would cost in all."""
+    return len(run.exemplars) > 2 and bool(prices[run.exemplars].sum() > (prices - similarity.sum(axis=1)).min())
 
 
 def _run_without_messages(similarity: Floats, prices: Floats, schedule: Schedule) -> Run | None:
