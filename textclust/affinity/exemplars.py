@@ -10,7 +10,7 @@ from textclust.affinity.messages import Schedule
 from textclust.affinity.points import Points, read_points, read_space
 from textclust.affinity.pooling import pool_points
 from textclust.affinity.search import choose_at_price, choose_exactly
-from textclust.affinity.spaces import distance_matrix, medoids, nearest
+from textclust.affinity.spaces import distance_matrix, gather, medoids, nearest
 from textclust.arrays import Floats, Ints, Matrix
 from textclust.errors import InputError
 
@@ -52,36 +52,39 @@ def find_exemplars(
     stable_rounds: int = 15,
     precomputed: bool = False,
     swap: bool = True,
-    shortcuts: bool = True,
+    shortcuts: bool = False,
+    bind_copies: bool = False,
 ) -> Exemplars:
     """Cluster rows by affinity propagation on negative squared distances, or on `precomputed` similarities.
 
     With `n_clusters` there are exactly that many clusters, and `swap` improves AP's exemplars by local search.
     Without, AP finds its own count at `preference`, by default the median similarity of the distinct rows.
-    `fast` is F-AP. `constraints` make it SAP, with `shortcuts` through must-link groups if all rows fit `max_points`.
+    `fast` is F-AP. `constraints` make it SAP, and two options then suit rows that are the objects themselves:
+    `shortcuts` lets paths pass through must-link groups, if all rows fit `max_points`; and `bind_copies` makes a row's
+    constraints hold for its copies. Both harm an embedding, where one stray row would join two tight clusters.
     """
     _check_settings(n_clusters, preference, damping, max_points, max_rounds, stable_rounds)
     rng = np.random.default_rng(seed)
     whole, top = read_space(points, precomputed)
-    distinct = read_points(whole, weights, None if preference is None else top - np.asarray(preference), constraints)
+    prices = None if preference is None else top - np.asarray(preference, np.float64)
+    distinct = read_points(whole, weights, prices, constraints, bind_copies)
     if n_clusters is not None:
         distinct.check_count(n_clusters)
     keep_copies = n_clusters is None and len(whole) <= max_points and distinct.has_stray_copies()
     senders = np.sort(distinct.inverse) if keep_copies else np.arange(len(distinct.space))
     if n_clusters is None and preference is None:
         # Points are in order of their hashes, so the first ones are a fair sample.
-        sample = distinct.space.take(senders[: max(max_points, _MEDIAN_SAMPLE)])
-        median = np.median(distance_matrix(sample, np.float64), overwrite_input=True)
+        sample = distinct.space.take(senders if len(senders) <= max_points else senders[:_MEDIAN_SAMPLE])
+        median = np.median(distance_matrix(sample), overwrite_input=True)
         distinct = replace(distinct, prices=distinct.prices + median)
     if shortcuts and distinct.constraints is not None and len(distinct.space) <= max_points:
         distinct = replace(distinct, space=guided.with_shortcuts(distinct.space, distinct.constraints.groups))
 
     pools, pooled = _pool(distinct, max(max_points, n_clusters or 1), rng)
     leaders = medoids(distinct.space, pools, distinct.weights, distinct.prices)
-    sizes = np.bincount(pools, distinct.weights).astype(np.float64)
     if keep_copies:
-        leaders, sizes = senders, np.ones(len(senders))
-    similarity = _weighted_similarity(distinct, leaders, sizes, exact=n_clusters is None)
+        leaders = senders
+    similarity = _weighted_similarity(distinct, pools, leaders, exact=n_clusters is None)
     if distinct.constraints is not None:
         guided.forbid_rivals(similarity, pools, leaders, distinct.constraints, float(distinct.prices.max()))
     schedule = Schedule(damping, max_rounds, stable_rounds, fast)
@@ -125,8 +128,14 @@ def _check_settings(
         raise InputError("Give n_clusters or preference, not both: the preference is what sets the number of clusters.")
     if not 0 < damping < 1:
         raise InputError(f"damping must lie between 0 and 1, not {damping}.")
-    counts = {"max_points": max_points, "max_rounds": max_rounds, "stable_rounds": stable_rounds}
-    for name, count in {"n_clusters": 1 if n_clusters is None else n_clusters, **counts}.items():
+    check_counts({"max_points": max_points, "max_rounds": max_rounds, "stable_rounds": stable_rounds})
+    if n_clusters is not None:
+        check_counts({"n_clusters": n_clusters})
+
+
+def check_counts(settings: dict[str, int]) -> None:
+    """Refuse any of the named settings that is not a positive whole number."""
+    for name, count in settings.items():
         if not isinstance(count, int | np.integer) or count < 1:
             raise InputError(f"{name} must be a whole number of at least 1, not {count!r}.")
 
@@ -144,17 +153,26 @@ def _pool(points: Points, max_points: int, rng: np.random.Generator) -> tuple[In
     return guided.separate_rivals(pools[units], points.constraints), True
 
 
-def _weighted_similarity(points: Points, leaders: Ints, weights: Floats, exact: bool) -> Floats:
-    """Candidate-major similarities between the pools' leaders, each column times the weight of its pool.
+def _weighted_similarity(points: Points, pools: Ints, leaders: Ints, exact: bool) -> Floats:
+    """What each pool loses by choosing each leader rather than its own, as a negative, candidate-major matrix.
 
     Single precision halves time and memory. It is used where its range suffices, except in small `exact` runs.
     """
     space = points.space.take(leaders)
+    if len(leaders) < len(pools):
+        weights: Floats = np.bincount(pools, points.weights).astype(np.float64)
+        blocks = points.space.pool_distances(pools, points.weights, leaders)
+    else:
+        weights = points.weights[leaders] / np.bincount(leaders)[leaders]  # unmerged twins share their weight
+        blocks = space.distances(np.arange(len(space)))
     reach = nearest(space, np.arange(1))[1].max()
-    scales = np.array([reach * weights.min(), reach * weights.sum() + np.abs(points.prices).max(), *weights])
+    scales = np.array([reach, reach * weights.min(), reach * weights.sum() + np.abs(points.prices).max(), *weights])
     in_range = scales.min() > 1e-15 and scales.max() < 1e25
     single = in_range and not (exact and len(leaders) <= _MAX_DOUBLE_PRECISION_POINTS)
-    similarity = distance_matrix(space, np.float32 if single else np.float64)
+    similarity = gather(blocks, len(leaders), np.float32 if single else np.float64)
+    if len(leaders) < len(pools):
+        similarity -= similarity.diagonal().copy()
+        np.maximum(similarity, 0, out=similarity)
     similarity *= -weights.astype(similarity.dtype)
     np.fill_diagonal(similarity, 0)
     return similarity

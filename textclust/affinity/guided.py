@@ -14,7 +14,7 @@ def with_shortcuts(space: Space, groups: Ints) -> Space:
     shared = np.flatnonzero(np.bincount(groups[groups >= 0]) > 1)
     if not len(shared):
         return space
-    distances = distance_matrix(space, np.float64)
+    distances = distance_matrix(space)
     np.fill_diagonal(distances, 0)
     for group in shared:
         members = groups == group

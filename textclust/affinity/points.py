@@ -71,10 +71,12 @@ def read_space(matrix: Matrix, precomputed: bool) -> tuple[Space, float]:
     return Table(rows, top), top
 
 
-def read_points(space: Space, weights: Floats | None, prices: Floats | None, constraints: Constraints | None) -> Points:
-    """Merge equal rows of the same group: their weights add up, and the cheapest stands for them.
+def read_points(
+    space: Space, weights: Floats | None, prices: Floats | None, constraints: Constraints | None, bind_copies: bool
+) -> Points:
+    """Merge equal rows: their weights add up, and the cheapest stands for them.
 
-    Equal rows of different groups stay apart, since different documents can share a row of an embedding.
+    Unless `bind_copies` is set, equal rows of different groups stay apart: different documents can share an embedding.
     """
     n_rows = len(space)
     weights = _per_row(1.0 if weights is None else weights, n_rows, "weights")
@@ -85,7 +87,7 @@ def read_points(space: Space, weights: Floats | None, prices: Floats | None, con
         raise InputError(f"The constraints are for {len(constraints.groups)} rows, but the matrix has {n_rows}.")
     groups = np.full(n_rows, -1) if constraints is None else constraints.groups
 
-    keys = space.keys() + (groups + 1).astype(np.uint64)
+    keys = space.keys() if bind_copies else space.keys() + (groups + 1).astype(np.uint64)
     order = np.flatnonzero((weights > 0) | (groups >= 0))
     order = order[np.lexsort((prices[order], keys[order]))]
     starts = np.concatenate([[True], np.diff(keys[order]) != 0])

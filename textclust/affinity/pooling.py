@@ -30,7 +30,7 @@ def pool_points(space: Space, weights: Floats, n_pools: int, rng: np.random.Gene
 
 
 def _farthest_first(space: Space, gaps: Floats, count: int) -> Ints:
-    distances = distance_matrix(space, np.float64)
+    distances = distance_matrix(space)
     np.fill_diagonal(distances, -1)
     chosen = np.empty(count, np.intp)
     for position in range(count):

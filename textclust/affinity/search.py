@@ -51,7 +51,9 @@ def choose_exactly(similarity: Floats, count: int, schedule: Schedule, rng: np.r
     # An exemplar is worth its price when it gains more, so the price lies near the gain of number k + 1.
     price = float(gains[-1]) if len(gains) else 0.0
     if count in (1, n_points) or price == 0:
-        return Choice(greedy[:count], price if count == 1 else 0.0, Run(greedy[:count], 0, True, schedule.damping), 0, 0)
+        return Choice(
+            greedy[:count], price if count == 1 else 0.0, Run(greedy[:count], 0, True, schedule.damping), 0, 0
+        )
 
     price *= _GREEDY_DISCOUNT
     tried: list[tuple[float, Run]] = []

@@ -1,12 +1,16 @@
 """Where distances come from: rows of features, or a precomputed table."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
+from scipy import sparse
 
-from textclust.arrays import Floats, Ints, Keys, Matrix, cluster_sums, squared_lengths, to_dense, with_values
+from textclust.arrays import Floats, Ints, Keys, Matrix, Sparse, squared_lengths, with_values
+from textclust.compiled import kernel
+
+Blocks: TypeAlias = Iterator[tuple[slice, Floats]]
 
 _BLOCK_ENTRIES = 2**18
 
@@ -22,8 +26,11 @@ class Space(Protocol):
     def take(self, rows: Ints) -> "Space":
         """The space of some of the points."""
 
-    def distances(self, candidates: Ints) -> Iterator[tuple[slice, Floats]]:
+    def distances(self, candidates: Ints) -> Blocks:
         """Points-by-candidates distances, a block of points at a time."""
+
+    def pool_distances(self, pools: Ints, weights: Floats, candidates: Ints) -> Blocks:
+        """The same for the weighted mean distance from each pool's members, up to a constant per pool."""
 
     def exemplar_costs(self, labels: Ints, weights: Floats) -> Floats:
         """The weighted distance to each point from its whole cluster, up to a constant per cluster."""
@@ -48,13 +55,19 @@ class Vectors:
             taken -= taken.mean(axis=0)  # distances from dot products lose their digits far from the origin
         return Vectors(taken)
 
-    def distances(self, candidates: Ints) -> Iterator[tuple[slice, Floats]]:
-        columns = (-2 * self._rows[candidates]).T
-        if not isinstance(columns, np.ndarray):
-            columns = columns.tocsr()
-        lengths = self._lengths[candidates]
-        for block in _blocks(len(self), len(candidates)):
-            distances = to_dense(self._rows[block] @ columns)
+    def distances(self, candidates: Ints) -> Blocks:
+        return self._distances_to(self._rows[candidates])
+
+    def pool_distances(self, pools: Ints, weights: Floats, candidates: Ints) -> Blocks:
+        return Vectors(_averager(pools, weights).astype(self._rows.dtype) @ self._rows)._distances_to(
+            self._rows[candidates]
+        )
+
+    def _distances_to(self, targets: Matrix) -> Blocks:
+        columns = -2 * targets.T if isinstance(targets, np.ndarray) else -2 * targets.T.tocsr()
+        lengths = squared_lengths(targets)
+        for block in _blocks(len(self), len(lengths)):
+            distances = _product(self._rows[block], columns)
             distances += lengths
             distances += self._lengths[block, None]
             yield block, np.abs(distances, out=distances)  # rounding can take a zero below zero
@@ -62,7 +75,7 @@ class Vectors:
     def exemplar_costs(self, labels: Ints, weights: Floats) -> Floats:
         rows, totals = self._rows, np.bincount(labels, weights)
         if isinstance(rows, np.ndarray):
-            means = cluster_sums(rows, labels, len(totals), weights / totals[labels])
+            means = _averager(labels, weights).astype(rows.dtype) @ rows
             gaps = [squared_lengths(rows[block] - means[labels[block]]) for block in _blocks(*rows.shape)]
             return np.asarray(totals[labels] * np.concatenate(gaps))
         # Cluster sums only at the stored entries: a dense clusters-by-terms array could be huge.
@@ -89,9 +102,18 @@ class Table:
     def take(self, rows: Ints) -> "Table":
         return Table(self._similarities, self._top, self._rows[rows])
 
-    def distances(self, candidates: Ints) -> Iterator[tuple[slice, Floats]]:
+    def distances(self, candidates: Ints) -> Blocks:
         for block in _blocks(len(self), len(candidates)):
             yield block, self._top - self._similarities[np.ix_(self._rows[block], self._rows[candidates])]
+
+    def pool_distances(self, pools: Ints, weights: Floats, candidates: Ints) -> Blocks:
+        averager = _averager(pools, weights)
+        means = np.empty((averager.shape[0], len(candidates)))
+        for block in _blocks(len(candidates), len(self)):
+            columns = np.concatenate([distances for _, distances in self.distances(candidates[block])])
+            columns[candidates[block], np.arange(columns.shape[1])] = 0
+            means[:, block] = averager @ columns
+        yield slice(None), means
 
     def exemplar_costs(self, labels: Ints, weights: Floats) -> Floats:
         costs = np.zeros(len(self))
@@ -102,10 +124,15 @@ class Table:
         return costs
 
 
-def distance_matrix(space: Space, dtype: DTypeLike) -> Floats:
+def distance_matrix(space: Space) -> Floats:
     """All distances, candidate-major."""
-    matrix = np.empty((len(space), len(space)), dtype)
-    for block, distances in space.distances(np.arange(len(space))):
+    return gather(space.distances(np.arange(len(space))), len(space), np.float64)
+
+
+def gather(blocks: Blocks, size: int, dtype: DTypeLike) -> Floats:
+    """Blocks of distances as one square, candidate-major matrix."""
+    matrix = np.empty((size, size), dtype)
+    for block, distances in blocks:
         matrix[:, block] = distances.T
     return matrix
 
@@ -146,6 +173,32 @@ def _scrambled(values: Floats, salts: Keys) -> Keys:
         bits ^= bits >> np.uint64(32)
         bits *= factor
     return bits
+
+
+def _averager(labels: Ints, weights: Floats) -> Sparse:
+    """The matrix that turns rows into the weighted means of their clusters."""
+    shares = weights / np.bincount(labels, weights)[labels]
+    return sparse.csr_array((shares, (labels.astype(np.int32), np.arange(len(labels), dtype=np.int32))))
+
+
+def _product(left: Matrix, right: Matrix) -> Floats:
+    if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
+        return left @ right
+    # Several times faster than scipy, which would build this nearly full result as a sparse matrix.
+    product = np.zeros((left.shape[0], right.shape[1]), left.dtype)
+    _add_product(left.indptr, left.indices, left.data, right.indptr, right.indices, right.data, product)
+    return product
+
+
+@kernel
+def _add_product(
+    starts: Ints, terms: Ints, values: Floats, right_starts: Ints, columns: Ints, right_values: Floats, product: Floats
+) -> None:
+    for row in range(len(product)):
+        for entry in range(starts[row], starts[row + 1]):
+            term, value = terms[entry], values[entry]
+            for other in range(np.uint64(right_starts[term]), np.uint64(right_starts[term + 1])):
+                product[row, np.uint32(columns[other])] += value * right_values[other]  # unsigned: no wrap-around test
 
 
 def _blocks(n_rows: int, n_columns: int) -> Iterator[slice]:

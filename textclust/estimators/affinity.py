@@ -1,0 +1,191 @@
+"""Affinity propagation as a scikit-learn estimator."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import euclidean_distances, pairwise_distances_argmin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from textclust.affinity import Exemplars, find_exemplars
+from textclust.affinity.exemplars import check_counts
+from textclust.arrays import Floats, Ints, Matrix
+from textclust.errors import InputError
+from textclust.estimators.guidance import Known, Links, read_guidance
+
+_DTYPES = [np.float64, np.float32]
+
+
+class AffinityPropagation(ClusterMixin, BaseEstimator):
+    """A drop-in for `sklearn.cluster.AffinityPropagation` that can also give exactly k clusters and take guidance.
+
+    Parameters
+    ----------
+    damping, max_iter, convergence_iter, copy, preference, affinity, verbose, random_state
+        As in scikit-learn. A run that still oscillates after `max_iter` rounds goes on at a higher damping.
+    n_clusters : int or None
+        Search the preference for exactly this many clusters.
+    fast : bool
+        Use F-AP, which starts at a lower damping. It is meant for a `damping` near 0.9.
+    max_points : int
+        With more distinct rows than this, pool them. Messages take 12 bytes per pair: 1.2 GB at the default.
+
+    Attributes
+    ----------
+    cluster_centers_indices_, cluster_centers_, labels_, n_iter_, n_features_in_
+        As in scikit-learn. `n_iter_` counts the rounds of all runs.
+    affinity_matrix_ : ndarray or None
+        The similarities, with the preference on the diagonal. None for more than `max_points` rows of features.
+    preference_, damping_ : float
+        Those that the run ended with.
+    converged_, repaired_, pooled_ : bool
+        Whether the exemplar set held, whether exemplars were then added or dropped, and whether rows were pooled.
+    cluster_names_ : list of str or None
+        The known label of each cluster, if it has one.
+    violations_ : list of (row, row, "must" or "cannot")
+        The constraints that could not be honoured.
+    """
+
+    def __init__(
+        self,
+        *,
+        damping: float = 0.5,
+        max_iter: int = 200,
+        convergence_iter: int = 15,
+        copy: bool = True,
+        preference: ArrayLike | None = None,
+        affinity: str = "euclidean",
+        verbose: bool = False,
+        random_state: int | np.random.RandomState | None = None,
+        n_clusters: int | None = None,
+        fast: bool = False,
+        max_points: int = 10_000,
+    ) -> None:
+        self.damping = damping
+        self.max_iter = max_iter
+        self.convergence_iter = convergence_iter
+        self.copy = copy
+        self.preference = preference
+        self.affinity = affinity
+        self.verbose = verbose
+        self.random_state = random_state
+        self.n_clusters = n_clusters
+        self.fast = fast
+        self.max_points = max_points
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.affinity == "precomputed"
+        tags.input_tags.sparse = self.affinity != "precomputed"
+        return tags
+
+    def fit(
+        self,
+        X: Any,
+        y: object = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        known: Known = None,
+        must_link: Links = None,
+        cannot_link: Links = None,
+    ) -> Self:
+        """Cluster rows of features, or a square matrix of similarities. `y` is ignored.
+
+        `known` has a label per row (None, NaN or -1 where unknown). The links are pairs of row numbers.
+        """
+        self._check_parameters()
+        precomputed = self.affinity == "precomputed"
+        X = validate_data(self, X, accept_sparse=False if precomputed else "csr", dtype=_DTYPES)
+        n_rows = X.shape[0]
+        weights = None if sample_weight is None else np.asarray(sample_weight, np.float64)
+        if weights is not None and weights.shape not in ((), (n_rows,)):
+            raise InputError(f"sample_weight has shape {weights.shape}. Give one weight for each of the {n_rows} rows.")
+        constraints, names = read_guidance(n_rows, known, must_link, cannot_link)
+        result = find_exemplars(
+            X if precomputed else X.astype(np.float64, copy=False),
+            self.n_clusters,
+            weights=weights,
+            preference=None if self.preference is None else np.asarray(self.preference),
+            constraints=constraints,
+            fast=self.fast,
+            damping=self.damping,
+            max_points=self.max_points,
+            seed=check_random_state(self.random_state).randint(2**31 - 1),
+            max_rounds=self.max_iter,
+            stable_rounds=self.convergence_iter,
+            precomputed=precomputed,
+            shortcuts=True,
+            bind_copies=True,
+        )
+
+        # scikit-learn numbers clusters by the row of their exemplar.
+        self.cluster_centers_indices_: Ints = np.sort(result.exemplars)
+        self.labels_: Ints = np.searchsorted(self.cluster_centers_indices_, result.exemplars)[result.labels]
+        if precomputed:
+            self.__dict__.pop("cluster_centers_", None)
+        else:
+            self.cluster_centers_ = X[self.cluster_centers_indices_]
+        self.n_iter_, self.preference_, self.damping_ = result.rounds, result.preference, result.damping
+        self.converged_, self.repaired_, self.pooled_ = result.converged, result.repaired, result.pooled
+        self.affinity_matrix_ = self._affinity_matrix(X)
+        self.violations_ = [] if constraints is None else constraints.violations(self.labels_)
+        self.cluster_names_: list[str | None] = [None] * len(result.exemplars)
+        if constraints is not None:
+            for number, name in enumerate(names):
+                self.cluster_names_[self.labels_[np.argmax(constraints.groups == number)]] = name
+        self._report(result)
+        return self
+
+    def predict(self, X: Any) -> Ints:
+        """The cluster of each row's nearest exemplar."""
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False, accept_sparse="csr", dtype=_DTYPES)
+        if not hasattr(self, "cluster_centers_"):
+            raise InputError("Predict method is not supported when affinity='precomputed'.")
+        centers = self.cluster_centers_
+        if isinstance(X, np.ndarray) and isinstance(centers, np.ndarray):
+            origin = centers.mean(axis=0, dtype=np.float64)  # dot products lose their digits far from the origin
+            X, centers = X - origin, centers - origin
+        return np.asarray(pairwise_distances_argmin(X, centers))
+
+    def _check_parameters(self) -> None:
+        if self.affinity not in ("euclidean", "precomputed"):
+            raise InputError(f"affinity must be 'euclidean' or 'precomputed', not {self.affinity!r}.")
+        if not isinstance(self.damping, float | np.floating) or not 0.5 <= self.damping < 1:
+            raise InputError(f"damping must be at least 0.5 and below 1, not {self.damping!r}.")
+        check_counts({"max_iter": self.max_iter, "convergence_iter": self.convergence_iter})
+
+    def _affinity_matrix(self, X: Matrix) -> Floats | None:
+        """Built once the messages are freed, so that it adds nothing to the peak of memory."""
+        matrix: Floats
+        if self.affinity == "precomputed":
+            if not self.copy:
+                return X
+            matrix = X.copy()
+        elif X.shape[0] > self.max_points:
+            return None
+        else:
+            matrix = euclidean_distances(X, squared=True)
+            matrix *= -1
+        np.fill_diagonal(matrix, self.preference_ if self.preference is None else np.asarray(self.preference))
+        return matrix
+
+    def _report(self, result: Exemplars) -> None:
+        if self.verbose:
+            print(f"Converged after {result.rounds} iterations." if result.converged else "Did not converge")
+        if result.pooled:
+            message = (
+                f"The {len(result.labels)} rows were pooled into {result.n_points} weighted points to bound memory. "
+                "Raise max_points to pass messages between more."
+            )
+            warnings.warn(message, stacklevel=3)
+        if not result.converged:
+            message = "Affinity propagation did not converge. The clusters are usable; a higher max_iter may help."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        if self.violations_:
+            message = f"{len(self.violations_)} constraints could not be honoured. They are listed in violations_."
+            warnings.warn(message, stacklevel=3)
