@@ -94,10 +94,9 @@ def find_exemplars(
         choice = choose_exactly(similarity, n_clusters, schedule, rng, swap)
 
     exemplars, labels = _finish(distinct, leaders[choice.exemplars], _MAX_REFINEMENTS if pooled and swap else 1)
-    if n_clusters is None and distinct.constraints is not None:
-        while len(extra := guided.exemplars_for_misfits(labels, exemplars, distinct.constraints)):
-            exemplars = np.union1d(exemplars, extra)
-            labels = _assign(distinct, exemplars)
+    if distinct.constraints is not None:
+        mend = guided.mend_by_adding if n_clusters is None else guided.mend_by_moving
+        exemplars, labels = mend(distinct, distinct.constraints, exemplars, labels)
 
     exemplar_rows, row_labels = distinct.rows[exemplars], labels[distinct.inverse]
     if (weightless := distinct.inverse < 0).any():

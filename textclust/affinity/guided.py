@@ -4,7 +4,8 @@ import numpy as np
 
 from textclust.affinity.constraints import Constraints
 from textclust.affinity.placement import list_rivals, place_groups
-from textclust.affinity.spaces import Space, Table, distance_matrix, nearest
+from textclust.affinity.points import Points
+from textclust.affinity.spaces import Space, Table, distance_matrix, medoids, nearest
 from textclust.arrays import Floats, Ints, cluster_sums
 from textclust.compiled import kernel
 
@@ -71,14 +72,33 @@ def assign_groups(space: Space, exemplars: Ints, weights: Floats, constraints: C
     return labels
 
 
-def exemplars_for_misfits(labels: Ints, exemplars: Ints, constraints: Constraints) -> Ints:
-    """A further exemplar for each cluster that holds a broken cannot-link."""
+def mend_by_adding(points: Points, constraints: Constraints, exemplars: Ints, labels: Ints) -> tuple[Ints, Ints]:
+    """Exemplars and labels that break no link: each cluster that holds a broken one gives up a group to a new one."""
+    while len(misfits := _broken_links(labels, constraints).ravel()):
+        misfits = misfits[~np.isin(constraints.groups[misfits], constraints.groups[exemplars])]
+        exemplars = np.union1d(exemplars, misfits[np.unique(labels[misfits], return_index=True)[1]])
+        labels = assign_groups(points.space, exemplars, points.weights, constraints)
+    return exemplars, labels
+
+
+def mend_by_moving(points: Points, constraints: Constraints, exemplars: Ints, labels: Ints) -> tuple[Ints, Ints]:
+    """As many clusters, with fewer broken links if letting the exemplars' own groups move achieves that."""
+    n_broken = len(_broken_links(labels, constraints))
+    if not n_broken:
+        return exemplars, labels
+    distances = np.concatenate([block for _, block in points.space.distances(exemplars)])
+    moved = constraints.assign(-points.weights[:, None] * distances)
+    if len(_broken_links(moved, constraints)) >= n_broken:
+        return exemplars, labels
+    return medoids(points.space, moved, points.weights, points.prices), moved
+
+
+def _broken_links(labels: Ints, constraints: Constraints) -> Ints:
+    """A pair of points for each pair of cannot-linked groups that share a cluster."""
     present, first = np.unique(constraints.groups, return_index=True)
     cannot = constraints.cannot[np.isin(constraints.cannot, present).all(axis=1)]
     pairs = first[np.searchsorted(present, cannot)]
-    misfits = pairs[labels[pairs[:, 0]] == labels[pairs[:, 1]]].ravel()
-    misfits = misfits[~np.isin(constraints.groups[misfits], constraints.groups[exemplars])]
-    return np.asarray(misfits[np.unique(labels[misfits], return_index=True)[1]])
+    return np.asarray(pairs[labels[pairs[:, 0]] == labels[pairs[:, 1]]])
 
 
 @kernel

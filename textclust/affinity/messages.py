@@ -15,9 +15,10 @@ from textclust.compiled import kernel
 _PHI = 4.1
 CONSTRICTION = 2 / abs(2 - _PHI - sqrt(_PHI**2 - 4 * _PHI))
 
+_MIN_CONSTRICTED_DAMPING = 0.5  # below this, runs take more rounds, not fewer
 _MAX_DAMPING = 0.95
 # The exemplar set oscillates when a point has changed sides this often within one window of rounds.
-_FLIPS = 4
+_FLIPS = 8
 _WINDOW = 40
 # A very low preference, set at once, makes the messages overshoot: every point claims to be an exemplar, for so long
 # that it passes for convergence. Guarded runs approach it by these shares.
@@ -50,46 +51,45 @@ class Run:
 
 
 class Messages:
-    """The responsibilities and availabilities for a similarity matrix whose diagonal holds the preferences."""
+    """Responsibilities and availabilities. The similarities' diagonal is overwritten with the current preferences."""
 
-    def __init__(self, similarity: Floats) -> None:
-        n_points = len(similarity)
+    def __init__(self, similarity: Floats, preferences: Floats) -> None:
         self.similarity = similarity
         self.responsibility = np.zeros_like(similarity)
         self.availability = np.zeros_like(similarity)
-        self._offers = np.full((2, n_points), -np.inf, similarity.dtype)
-        self._leader = np.zeros(n_points, np.int32)
-        _rank_offers(similarity, self._offers[0], self._offers[1], self._leader)
+        self._offers = np.zeros((2, len(similarity)), similarity.dtype)
+        self.exchange(preferences, damping=1)  # changes no message, but ranks the first offers
 
-    def exchange(self, damping: float) -> Bools:
+    def exchange(self, preferences: Floats, damping: float) -> Bools:
         """Run one round, and tell which points are exemplars after it."""
         dtype = self.similarity.dtype
-        offers, leader = np.full_like(self._offers, -np.inf), np.zeros_like(self._leader)
         # Availabilities decay to just below zero, because subnormal numbers are slow on many processors.
-        ceiling = -1e6 * np.finfo(dtype).tiny
-        _exchange(
-            *(self.similarity, self.responsibility, self.availability),
-            *(self._offers[0], self._offers[1], self._leader, offers[0], offers[1], leader),
-            np.array([damping, 1 - damping, 0, ceiling], dtype),
-        )
-        self._offers, self._leader = offers, leader
+        constants = np.array([damping, 1 - damping, 0, -1e6 * np.finfo(dtype).tiny], dtype)
+        last, self._offers = self._offers, np.full_like(self._offers, -np.inf)
+        matrices = self.similarity, self.responsibility, self.availability
+        _exchange(*matrices, preferences.astype(dtype), last, self._offers, constants)
         return self.availability.diagonal() + self.responsibility.diagonal() > 0
 
 
-def propagate(similarity: Floats, schedule: Schedule) -> Run:
+def propagate(similarity: Floats, preferences: Floats, schedule: Schedule) -> Run:
     """Exchange messages until the exemplar set holds. Each rise in damping renews the allowance of rounds.
 
     Unless the run is fast or guarded, damping rises only at the cap, so whatever textbook AP finds is found here too.
     """
-    damping = schedule.damping * (CONSTRICTION if schedule.fast else 1)
+    damping = schedule.damping
+    if schedule.fast:
+        damping = max(CONSTRICTION * damping, min(damping, _MIN_CONSTRICTED_DAMPING))
     shares = _APPROACH if schedule.guarded else _APPROACH[:0]
-    messages = _start(similarity, shares, damping)
+    messages = Messages(similarity, preferences * shares.min(initial=1))
+    for share in shares:
+        messages.exchange(preferences * share, damping)
+
     chosen = np.zeros(len(similarity), bool)
     changes: list[Ints] = []
     flips = np.zeros(len(similarity), np.int32)
     rounds, held = len(shares), 0
     while len(changes) < schedule.max_rounds:
-        previous, chosen = chosen, messages.exchange(damping)
+        previous, chosen = chosen, messages.exchange(preferences, damping)
         changed = np.flatnonzero(previous != chosen)
         rounds += 1
         held = 1 if len(changed) else held + 1
@@ -110,58 +110,29 @@ def propagate(similarity: Floats, schedule: Schedule) -> Run:
     return Run(np.flatnonzero(chosen), rounds, False, damping)
 
 
-def _start(similarity: Floats, shares: Floats, damping: float) -> Messages:
-    """Messages after one round at each share of the preferences."""
-    preferences = similarity.diagonal().copy()
-    np.fill_diagonal(similarity, preferences * shares.min(initial=1))
-    messages = Messages(similarity)
-    for share in shares:
-        np.fill_diagonal(similarity, preferences * share)
-        messages.exchange(damping)
-    np.fill_diagonal(similarity, preferences)
-    return messages
-
-
-@kernel
-def _rank_offers(similarity: Floats, best: Floats, second: Floats, leader: Ints) -> None:
-    for k in range(len(similarity)):
-        for i in range(len(similarity)):
-            best[i], second[i], leader[i] = _ranked(similarity[k, i], k, best[i], second[i], leader[i])
-
-
-@kernel
-def _ranked(offer: float, candidate: int, best: float, second: float, leader: int) -> tuple[float, float, np.int32]:
-    """A point's best offer, second best offer and best candidate, after one more offer."""
-    wins = offer > best
-    loser = best if wins else offer
-    return offer if wins else best, loser if loser > second else second, np.int32(candidate if wins else leader)
-
-
 @kernel
 def _exchange(
     similarity: Floats,
     responsibility: Floats,
     availability: Floats,
-    best: Floats,
-    second: Floats,
-    leader: Ints,
-    next_best: Floats,
-    next_second: Floats,
-    next_leader: Ints,
+    preferences: Floats,
+    last_offers: Floats,
+    offers: Floats,
     constants: Floats,
 ) -> None:
-    """Update all messages in place from the last round's offers a + s, and rank the new offers."""
+    """Update all messages in place from each point's two best offers a + s, and find the next two."""
     # Literals would be double precision, and halve the speed of single.
     keep, take, zero, ceiling = constants[0], constants[1], constants[2], constants[3]
-    n_points = len(similarity)
-    for k in range(n_points):
+    last_best, last_second, best, second = last_offers[0], last_offers[1], offers[0], offers[1]
+    for k in range(len(similarity)):
         s, r, a = similarity[k], responsibility[k], availability[k]
-        own_responsibility = keep * r[k] + take * (s[k] - (second[k] if leader[k] == k else best[k]))
+        rival = _best_other(a[k] + s[k], last_best[k], last_second[k])
+        s[k] = preferences[k]
+        own_responsibility = keep * r[k] + take * (s[k] - rival)
         r[k] = -np.inf  # keeps the candidate out of its own support
         support = zero
-        for i in range(n_points):
-            first, runner_up = best[i], second[i]
-            message = keep * r[i] + take * (s[i] - (runner_up if leader[i] == k else first))
+        for i in range(len(s)):
+            message = keep * r[i] + take * (s[i] - _best_other(a[i] + s[i], last_best[i], last_second[i]))
             r[i] = message
             support += message if message > zero else zero
         r[k] = own_responsibility
@@ -169,12 +140,22 @@ def _exchange(
         own_availability = keep * a[k] + take * support
         a[k] = -np.inf  # the loop's formula is wrong on the diagonal, so that offer must lose
         total = own_responsibility + support
-        for i in range(n_points):
+        for i in range(len(s)):
             message = total - (r[i] if r[i] > zero else zero)
             message = keep * a[i] + take * (message if message < ceiling else ceiling)
             a[i] = message
-            ranked = _ranked(message + s[i], k, next_best[i], next_second[i], next_leader[i])
-            next_best[i], next_second[i], next_leader[i] = ranked
+            best[i], second[i] = _top_two(message + s[i], best[i], second[i])
         a[k] = own_availability
-        ranked = _ranked(own_availability + s[k], k, next_best[k], next_second[k], next_leader[k])
-        next_best[k], next_second[k], next_leader[k] = ranked
+        best[k], second[k] = _top_two(own_availability + s[k], best[k], second[k])
+
+
+@kernel
+def _best_other(offer: float, best: float, second: float) -> float:
+    """The best offer but this one. Testing against the midpoint, not for equality, is safe from rounding."""
+    return second if offer + offer > best + second else best
+
+
+@kernel
+def _top_two(offer: float, best: float, second: float) -> tuple[float, float]:
+    loser = best if offer > best else offer
+    return offer if offer > best else best, loser if loser > second else second

@@ -12,6 +12,7 @@ from textclust.affinity.messages import Run, Schedule, propagate
 from textclust.arrays import Floats, Ints
 
 _MAX_RUNS = 8
+_CALM_DAMPING = 0.9
 # Greedy exemplars leave more to gain than AP's do.
 _GREEDY_DISCOUNT = 0.6
 # A run this near to k ends the search, because greedy repair closes such a gap at no loss.
@@ -32,16 +33,17 @@ class Choice:
 
 
 def choose_at_price(similarity: Floats, prices: Floats, schedule: Schedule, rng: np.random.Generator) -> Choice:
-    """AP's own exemplars. If even a guarded run finds none that make sense, the best single one."""
+    """AP's own exemplars. If even a calm run finds none that make sense, greedy ones that are worth the price."""
     run = _run_without_messages(similarity, prices, schedule) or _run(similarity, prices, schedule, rng)
     rounds, runs = run.rounds, int(run.rounds > 0)
     if _overshot(similarity, prices, run):
-        run = _run(similarity, prices, replace(schedule, guarded=True), rng)
+        run = _run(similarity, prices, _calm(schedule), rng)
         rounds, runs = rounds + run.rounds, runs + 1
-    exemplars = run.exemplars
+    exemplars, price = run.exemplars, float(np.median(prices))
     if not len(exemplars) or _overshot(similarity, prices, run):
-        exemplars = (similarity.sum(axis=1) - prices).argmax(keepdims=True)
-    return Choice(exemplars, float(np.median(prices)), run, rounds, runs)
+        greedy, gains = add_exemplars(similarity, exemplars[:0], len(similarity))
+        exemplars = greedy[: 1 + np.count_nonzero(gains > price)]
+    return Choice(exemplars, price, run, rounds, runs)
 
 
 def choose_exactly(similarity: Floats, count: int, schedule: Schedule, rng: np.random.Generator, swap: bool) -> Choice:
@@ -56,12 +58,18 @@ def choose_exactly(similarity: Floats, count: int, schedule: Schedule, rng: np.r
         )
 
     price *= _GREEDY_DISCOUNT
+    schedule = replace(schedule, guarded=True)
     tried: list[tuple[float, Run]] = []
     too_low, too_high = 0.0, np.inf
     while len(tried) < _MAX_RUNS and too_high > too_low * _NARROWEST_BRACKET:
-        run = _run(similarity, np.full(n_points, price), replace(schedule, guarded=True), rng)
+        prices = np.full(n_points, price)
+        run = _run(similarity, prices, schedule, rng)
         tried.append((price, run))
-        found = 0 if _overshot(similarity, np.full(n_points, price), run) else len(run.exemplars)
+        overshot = _overshot(similarity, prices, run)
+        if overshot and schedule != _calm(schedule):
+            schedule = _calm(schedule)
+            continue
+        found = 0 if overshot else len(run.exemplars)
         if abs(found - count) <= _NEAR_ENOUGH * count:
             break
         too_low, too_high = (price, too_high) if found > count else (too_low, price)
@@ -84,10 +92,14 @@ def choose_exactly(similarity: Floats, count: int, schedule: Schedule, rng: np.r
 def _run(similarity: Floats, prices: Floats, schedule: Schedule, rng: np.random.Generator) -> Run:
     # Equally good exemplar sets make the messages swing between them. Slightly unequal prices break every such tie.
     jitter = 64 * np.finfo(similarity.dtype).eps * np.abs(prices) * rng.random(len(prices))
-    np.fill_diagonal(similarity, -prices - jitter)
-    run = propagate(similarity, schedule)
+    run = propagate(similarity, -prices - jitter, schedule)
     np.fill_diagonal(similarity, 0)
     return run
+
+
+def _calm(schedule: Schedule) -> Schedule:
+    """The schedule to fall back on after a run has overshot."""
+    return replace(schedule, damping=max(schedule.damping, _CALM_DAMPING), fast=False, guarded=True)
 
 
 def _overshot(similarity: Floats, prices: Floats, run: Run) -> bool:

@@ -28,7 +28,7 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
     damping, max_iter, convergence_iter, copy, preference, affinity, verbose, random_state
         As in scikit-learn. A run that still oscillates after `max_iter` rounds goes on at a higher damping.
     n_clusters : int or None
-        Search the preference for exactly this many clusters.
+        Search the preference for exactly this many clusters. `preference` is then ignored.
     fast : bool
         Use F-AP, which starts at a lower damping. It is meant for a `damping` near 0.9.
     max_points : int
@@ -105,11 +105,12 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
         if weights is not None and weights.shape not in ((), (n_rows,)):
             raise InputError(f"sample_weight has shape {weights.shape}. Give one weight for each of the {n_rows} rows.")
         constraints, names = read_guidance(n_rows, known, must_link, cannot_link)
+        preference = self._read_preference()
         result = find_exemplars(
             X if precomputed else X.astype(np.float64, copy=False),
             self.n_clusters,
             weights=weights,
-            preference=None if self.preference is None else np.asarray(self.preference),
+            preference=preference,
             constraints=constraints,
             fast=self.fast,
             damping=self.damping,
@@ -122,16 +123,20 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
             bind_copies=True,
         )
 
-        # scikit-learn numbers clusters by the row of their exemplar.
-        self.cluster_centers_indices_: Ints = np.sort(result.exemplars)
-        self.labels_: Ints = np.searchsorted(self.cluster_centers_indices_, result.exemplars)[result.labels]
+        # scikit-learn numbers clusters by the row of their exemplar. With weights or copies they keep their numbering
+        # by content, so that a weight and as many repeats give the same labels.
+        has_copies = result.n_points < n_rows and not result.pooled and constraints is None
+        by_content = has_copies or (weights is not None and (weights != 1).any())
+        order = np.arange(len(result.exemplars)) if by_content else np.argsort(result.exemplars)
+        self.cluster_centers_indices_: Ints = result.exemplars[order]
+        self.labels_: Ints = np.argsort(order)[result.labels]
         if precomputed:
             self.__dict__.pop("cluster_centers_", None)
         else:
             self.cluster_centers_ = X[self.cluster_centers_indices_]
         self.n_iter_, self.preference_, self.damping_ = result.rounds, result.preference, result.damping
         self.converged_, self.repaired_, self.pooled_ = result.converged, result.repaired, result.pooled
-        self.affinity_matrix_ = self._affinity_matrix(X)
+        self.affinity_matrix_ = self._affinity_matrix(X, result.preference if preference is None else preference)
         self.violations_ = [] if constraints is None else constraints.violations(self.labels_)
         self.cluster_names_: list[str | None] = [None] * len(result.exemplars)
         if constraints is not None:
@@ -159,7 +164,15 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
             raise InputError(f"damping must be at least 0.5 and below 1, not {self.damping!r}.")
         check_counts({"max_iter": self.max_iter, "convergence_iter": self.convergence_iter})
 
-    def _affinity_matrix(self, X: Matrix) -> Floats | None:
+    def _read_preference(self) -> Floats | None:
+        if self.preference is None or self.n_clusters is not None:
+            return None
+        preference = np.asarray(self.preference)
+        if preference.dtype.kind not in "iuf":
+            raise InputError(f"preference must be a number, or one for each row, not {self.preference!r}.")
+        return preference.astype(np.float64)
+
+    def _affinity_matrix(self, X: Matrix, preference: float | Floats) -> Floats | None:
         """Built once the messages are freed, so that it adds nothing to the peak of memory."""
         matrix: Floats
         if self.affinity == "precomputed":
@@ -171,7 +184,7 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
         else:
             matrix = euclidean_distances(X, squared=True)
             matrix *= -1
-        np.fill_diagonal(matrix, self.preference_ if self.preference is None else np.asarray(self.preference))
+        np.fill_diagonal(matrix, preference)
         return matrix
 
     def _report(self, result: Exemplars) -> None:
