@@ -36,11 +36,12 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     texts = tuple(named_column(field, columns, "--text-field", table.name) for field in options.text_fields)
     id_column = find_column(table, options.id_field, "--id-field", names.ID, texts)
     label = find_column(table, options.label_field, "--label-field", names.LABEL, (*texts, id_column))
-    texts = texts or (_text_column(table, [name for name in columns if name not in (id_column, label)] or columns),)
+    texts = texts or (_text_column(table, [name for name in columns if name not in (id_column, label)]),)
     if not table.has_header:
         rest = [name for name in columns if name not in (*texts, id_column, label) and not is_prose(table, name)]
-        repeating = [name for name in rest if count_distinct(table, name) < len(table.sample[name])]
-        id_column = id_column or next((name for name in rest if name == "1" and name not in repeating), None)
+        repeating = [name for name in rest if 1 < count_distinct(table, name) < len(table.sample[name])]
+        if id_column is None and "1" in rest and count_distinct(table, "1") == len(table.sample["1"]):
+            id_column = "1"
         label = label or (repeating[0] if len(repeating) == 1 else None)
     return Columns(texts, id_column, label)
 
@@ -70,14 +71,15 @@ def _mean_words(table: Table, column: str) -> float:
 def _text_column(table: Table, candidates: list[str]) -> str:
     usual = usual_columns(candidates, names.TEXT)
     candidates = usual or candidates
-    if len(candidates) == 1:
-        return candidates[0]
+    if len(table.sample) == 1 or len(usual) == 1:
+        return next(iter(usual or table.sample))
     words = {name: _mean_words(table, name) for name in candidates}
     for name in candidates:  # a few values, repeated, are labels however long they are
         words[name] *= min(1, 2 * count_distinct(table, name) / max(1, len(table.sample[name])))
-    longest, second = sorted(candidates, key=lambda name: -words[name])[:2]
+    longest = max(candidates, key=words.__getitem__, default="")
+    most, second = [*sorted(words.values(), reverse=True), 0, 0][:2]
     is_only_named = [name for name in candidates if name_key(name) in names.MAYBE_TEXT] == [longest]
-    if is_only_named or (not usual and words[longest] > 0 and words[longest] >= _PLAINLY_LONGER * words[second]):
+    if is_only_named or (not usual and most > 0 and most >= _PLAINLY_LONGER * second):
         return longest
     shown = (f"{name!r} ({next(filter(None, cells), '')[:30]!r})" for name, cells in table.sample.items())
     raise InputError(

@@ -14,7 +14,9 @@ def detect_encoding(chunks: Iterable[bytes]) -> str | None:
     """The encoding of the content, or None if it is not text."""
     import chardet
 
-    encoding = chardet.detect(_from_first_telling_line(chunks), prefer_superset=True)["encoding"]
+    # Without DOS and mainframe code pages among the candidates, short files are told more surely and sooner.
+    evidence = _from_first_telling_line(chunks)
+    encoding = chardet.detect(evidence, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"]
     return codec_name(encoding) if encoding else None
 
 

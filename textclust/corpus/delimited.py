@@ -16,9 +16,9 @@ import polars as pl
 
 from textclust.arrays import Ints
 from textclust.corpus.frames import without_blank_rows
-from textclust.corpus.header import Header, find_header
+from textclust.corpus.header import Expectation, Header, find_header
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
-from textclust.corpus.text_file import Span, TextFile
+from textclust.corpus.text_file import Span, TextFile, whole_lines
 from textclust.errors import InputError
 
 ONE_COLUMN = "\x1f"  # a separator that text does not hold
@@ -45,10 +45,10 @@ class Layout:
     regularity: float  # the share of rows that have the usual number of cells, if that is over one
 
 
-def find_layout(head: str, known: frozenset[str], file: TextFile) -> Layout:
+def find_layout(head: str, expected: Expectation, name: str) -> Layout:
     """The separator that shows the most expected names, or else gives the rows one width."""
     separators = sorted(_FORMS, key=lambda separator: separator != "\t")  # a tab is the least likely to be prose
-    layouts = [_layout(head, mark, known, file.name) for mark in separators if mark in head or mark == ONE_COLUMN]
+    layouts = [_layout(head, mark, expected, name) for mark in separators if mark in head or mark == ONE_COLUMN]
 
     def merit(layout: Layout) -> tuple[int, float]:
         is_table = len(layout.header.sample) > 1 and (layout.header.n_known or layout.regularity >= 0.8)
@@ -57,11 +57,11 @@ def find_layout(head: str, known: frozenset[str], file: TextFile) -> Layout:
     return max(layouts, key=merit)
 
 
-def _layout(head: str, separator: str, known: frozenset[str], name: str) -> Layout:
+def _layout(head: str, separator: str, expected: Expectation, name: str) -> Layout:
     rows = list(islice(_rows(head, separator, 1), SAMPLE_ROWS))
     # The head may end inside a quoted cell.
     rows = rows[: next((at for at, row in enumerate(rows) if at and row.has_open_quote and separator != "\t"), None)]
-    header = find_header([row.cells for row in rows], known, name)
+    header = find_header([row.cells for row in rows], expected, name)
     widths = Counter(len(row.cells) for row in rows[header.n_titles :])
     width, count = widths.most_common(1)[0] if rows else (0, 0)
     first_line = rows[header.n_titles].next_line if header.exists else 1
@@ -122,15 +122,13 @@ def _regular_quotes(data: bytes, separator: str) -> Ints | None:
 
 
 def _whole_rows(separator: str, data: bytes) -> int:
-    end = data.rfind(b"\n")
     quotes = _regular_quotes(data, separator)
     if quotes is None:
-        cell = rf'(?:{_quoted_cell(separator)}|(?! *+"{_INSIDE_QUOTES}\Z)[^{separator}\n]*+)'
-        rows = re.compile(rf"(?:(?>{cell})(?:[{separator}](?>{cell}))*+\r?\n)*+".encode()).match(data, 0, end + 1)
+        cell = rf'(?>{_quoted_cell(separator)}|(?! *+"{_INSIDE_QUOTES}\Z)[^{separator}\n]*+)'
+        rows = re.compile(rf"(?:{cell}(?:[{separator}]{cell})*+\r?\n)*+".encode()).match(data, 0, whole_lines(data))
         return rows.end() if rows else 0
-    while (n_before := np.searchsorted(quotes, end)) % 2:
-        end = data.rfind(b"\n", 0, quotes[n_before - 1])
-    return end + 1
+    line_ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+    return int(line_ends[np.searchsorted(quotes, line_ends) % 2 == 0].max(initial=-1)) + 1
 
 
 def _quoted_cell(separator: str) -> str:

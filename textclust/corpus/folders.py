@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import IO
 
 from textclust.corpus import limits
 from textclust.corpus.decoding import codec_name, decode, detect_encoding
-from textclust.corpus.streams import Blob, archive_members, content_suffix, reading, unpacked
+from textclust.corpus.streams import Blob, archive_members, content_suffix, reading, spool, temporary_folder, unpacked
 from textclust.corpus.table import Cells, Piece, Table
 from textclust.corpus.walk import HIDDEN, NOT_A_FILE, is_hidden, list_files, skip_notices
 
@@ -49,7 +50,7 @@ class _Document:
 def open_folder(folder: Blob, encoding: str | None, exclude: Sequence[Path], prefix: str) -> Contents:
     """`prefix` goes before each id, to tell several folders apart."""
     listing = list_files(folder.path, exclude)
-    texts, tables, skipped = _sort_out(list(listing.files), listing.skipped)
+    texts, tables, skipped = _sort_out(list(listing.files), listing.skipped, is_archive=False)
     files = ((str(listing.files[name]), name, partial(_open, listing.files[name])) for name in texts)
     documents = _survey(folder.name, files, encoding, skipped)
     table = _documents_table(folder, documents, prefix, _read_files, partitioned=True)
@@ -58,21 +59,33 @@ def open_folder(folder: Blob, encoding: str | None, exclude: Sequence[Path], pre
     return Contents(table, blobs, read, skip_notices(folder.name, skipped))
 
 
-def open_archive(archive: Blob, encoding: str | None, prefix: str) -> Contents:
+def open_archive(archive: Blob, encoding: str | None, prefix: str, cleanup: ExitStack) -> Contents:
     """Read an archive like the folder that it was made from."""
     members = [(name, opener is not None) for name, opener in archive_members(archive)]
     skipped = {name: NOT_A_FILE for name, is_file in members if not is_file}
     skipped |= {name: HIDDEN for name, _ in members if any(map(is_hidden, name.split("/")))}
-    texts, tables, skipped = _sort_out([name for name, _ in members if name not in skipped], skipped)
+    texts, tables, skipped = _sort_out([name for name, _ in members if name not in skipped], skipped, is_archive=True)
     wanted = set(texts)
     found = enumerate(archive_members(archive)) if texts else ()
     files = ((place, name, opener) for place, (name, opener) in found if opener and name in wanted)
-    documents = _survey(archive.name, files, encoding, skipped)
+    documents = _survey(archive.name, files, encoding, skipped, archive.path.stat().st_size)
     top = os.path.commonprefix([document.id.split("/")[:-1] for document in documents])  # noqa: RUF071
     documents = [replace(document, id=document.id.split("/", len(top))[-1]) for document in documents]
     table = _documents_table(archive, documents, prefix, _read_members, partitioned=False)
-    blobs = [Blob(archive.path, f"{archive.name}/{name}", name) for name in tables]
-    return Contents(table, blobs, [archive.path], skip_notices(archive.name, skipped))
+    return Contents(table, _member_blobs(archive, tables, cleanup), [archive.path], skip_notices(archive.name, skipped))
+
+
+def _member_blobs(archive: Blob, names: list[str], cleanup: ExitStack) -> list[Blob]:
+    wanted = set(names)
+    if len(names) <= limits.TABLES_READ_IN_PLACE and len(wanted) == len(names):
+        return [Blob(archive.path, f"{archive.name}/{name}", name) for name in names]
+    # Finding each of many members again and again would take quadratic time.
+    folder, blobs = temporary_folder(cleanup), []
+    for name, opener in archive_members(archive):
+        if opener and name in wanted:
+            with reading(archive.name), opener() as member:
+                blobs.append(spool(member, f"{archive.name}/{name}", folder))
+    return blobs
 
 
 def open_page(blob: Blob, encoding: str | None) -> Contents:
@@ -83,18 +96,18 @@ def open_page(blob: Blob, encoding: str | None) -> Contents:
     return Contents(table and replace(table, name=blob.name), [], [blob.path], skip_notices(blob.name, skipped))
 
 
-def _sort_out(names: list[str], skipped: dict[str, str]) -> tuple[list[str], list[str], dict[str, str]]:
+def _sort_out(
+    names: list[str], skipped: dict[str, str], is_archive: bool
+) -> tuple[list[str], list[str], dict[str, str]]:
     """The names to read as documents, those to read as tables, and the reasons for skipping the rest."""
     skipped = skipped | {name: "not text" for name in names if _NOT_TEXT.fullmatch(content_suffix(name))}
     tables = [name for name in names if content_suffix(name) in TABLE_SUFFIXES]
     texts = [name for name in names if name not in skipped and content_suffix(name) not in TABLE_SUFFIXES]
-    about = [name for name in texts if _ABOUT_THE_DATA.fullmatch(name.rpartition("/")[2])]
-    if len(tables) > len(texts) - len(about):
+    data = [name for name in texts if not _ABOUT_THE_DATA.fullmatch(name.rpartition("/")[2])]
+    if is_archive and not tables and list(map(content_suffix, data)) == [".txt"]:  # a file of lines, zipped
+        texts, tables, data = [name for name in texts if name not in data], data, []
+    if len(tables) > len(data):
         return [], tables, skipped | dict.fromkeys(texts, "text files beside tables")
-    if len(texts) - len(about) == 1 and not tables:
-        only = next(name for name in texts if name not in about)
-        if content_suffix(only) == ".txt":  # nobody clusters one document: this is a packed file of lines
-            return [], [only], skipped | dict.fromkeys(about, "text files beside tables")
     return texts, [], skipped | dict.fromkeys(tables, "tables among text files")
 
 
@@ -103,12 +116,15 @@ def _survey(
     files: Iterable[tuple[str | int, str, Callable[[], IO[bytes]]]],
     encoding: str | None,
     skipped: dict[str, str],
+    packed_size: int | None = None,
 ) -> list[_Document]:
     """Settle the encoding of each file. Those that are not text are added to `skipped`."""
-    documents = []
+    documents, total = [], 0
     chosen = encoding and codec_name(encoding)
     for place, name, opener in files:
         data = _content(opener, _shown(folder, name))
+        total += len(data)
+        limits.check_unpacked_size(total, packed_size or total, folder)
         if detected := detect_encoding([data]):
             documents.append(_Document(place, name, chosen or detected, len(data)))
         else:

@@ -1,6 +1,7 @@
 """Parquet files and workbooks, which their libraries deliver as data frames."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ import polars as pl
 
 from textclust.corpus import limits
 from textclust.corpus.cells import cell_text
-from textclust.corpus.header import find_header
+from textclust.corpus.header import Expectation, find_header
 from textclust.corpus.names import listed
 from textclust.corpus.streams import Blob, damaged, is_zip
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
@@ -19,6 +20,8 @@ from textclust.errors import InputError
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
 
 
 def without_blank_rows(frame: pl.DataFrame) -> pl.DataFrame:
@@ -57,7 +60,10 @@ def _scan(blob: Blob) -> pl.LazyFrame:
 def _read_parquet(blob: Blob, start: int, n_rows: int, columns: Sequence[str]) -> Iterator[Cells]:
     with _parsing(blob.name):
         frame = _scan(blob).slice(start, n_rows).select(pl.selectors.by_name(columns)).collect()
-    for rows in frame.iter_slices(limits.BATCH_ROWS):
+    # Repeated texts are stored once, in the file and in the frame, but not as Python strings.
+    size = sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in frame if column.dtype == pl.String)
+    limits.check_unpacked_size(size, blob.path.stat().st_size, blob.name)
+    for rows in frame.iter_slices(min(limits.BATCH_ROWS, 1 + frame.height * limits.BATCH_BYTES // (size + 1))):
         with _parsing(blob.name):
             cells = {column.name: _strings(column) for column in rows}
         yield cells
@@ -73,14 +79,15 @@ def _strings(column: pl.Series) -> list[str | None]:
     return column.cast(pl.String).to_list()
 
 
-def open_workbook(blob: Blob, known: frozenset[str]) -> Table:
+def open_workbook(blob: Blob, expected: Expectation) -> Table:
     """The sheet whose header has the most expected names; the first one among equals."""
     headers = {}
     with _parsing(blob.name):
+        _check_workbook_size(blob)
         workbook = _workbook(blob)
         for sheet in workbook.sheet_names:
             if rows := _sheet(workbook, sheet).head(SAMPLE_ROWS).fill_null("").rows():
-                headers[sheet] = find_header(rows, known, blob.name)
+                headers[sheet] = find_header(rows, expected, blob.name)
     if not headers:
         return Table(blob.name, "workbook", {}, [])
     sheet = max(headers, key=lambda sheet: min(2, headers[sheet].n_known))
@@ -99,11 +106,25 @@ def open_workbook(blob: Blob, known: frozenset[str]) -> Table:
 def _workbook(blob: Blob) -> "ExcelReader":
     import fastexcel
 
-    data = blob.read()
-    if is_zip(data):
-        with zipfile.ZipFile(io.BytesIO(data)) as parts:
-            limits.check_unpacked_size(sum(part.file_size for part in parts.infolist()), len(data), blob.name)
-    return fastexcel.read_excel(data)
+    return fastexcel.read_excel(blob.read())
+
+
+def _check_workbook_size(blob: Blob) -> None:
+    """The library lays a sheet out as a full grid, and aborts the process if a stray far cell makes that too large."""
+    if not is_zip(blob.start()):
+        return
+    with zipfile.ZipFile(io.BytesIO(data := blob.read())) as parts:
+        limits.check_unpacked_size(sum(part.file_size for part in parts.infolist()), len(data), blob.name)
+        for part in parts.namelist():
+            cells = _FILLED_CELL.findall(parts.read(part)) if "sheets/" in part else []
+            letters = max({letters for letters, _ in cells}, key=lambda name: (len(name), name), default=b"")
+            width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+            height = max((int(row) for _, row in cells), default=0)
+            if width * height > limits.MAX_SHEET_CELLS:
+                raise InputError(
+                    f"{blob.name}: a sheet reaches to column {letters.decode()} and row {height}, over the limit of "
+                    f"{limits.MAX_SHEET_CELLS:,} cells. Delete stray cells, or save the sheet as CSV."
+                )
 
 
 def _sheet(workbook: "ExcelReader", sheet: str) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from statistics import median
+from typing import Literal
 
 from textclust.corpus import limits
 from textclust.corpus.names import listed, name_key
@@ -14,6 +15,22 @@ from textclust.corpus.table import Cells
 _MOST_TITLE_ROWS = 30
 _LONGEST_NAME = 200
 _VALUE = re.compile(r"[-+.,:/\d\s]+")
+_LONE_NAME = re.compile(r"\w+( \w+)?")
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What the caller knows about a table before it is opened."""
+
+    encoding: str | None
+    usual_names: frozenset[str]
+    fields: Sequence[str] = ()  # the columns that the user named
+    content: Literal["documents", "labels", "words"] = "documents"
+
+    @property
+    def known(self) -> frozenset[str]:
+        # A number is a position: it says nothing about which row is the header.
+        return self.usual_names | {name_key(field) for field in self.fields if not field.isdigit()}
 
 
 @dataclass(frozen=True)
@@ -31,10 +48,11 @@ class Header:
         return self.n_titles + self.exists
 
 
-def find_header(rows: Sequence[Sequence[str]], known: frozenset[str], file: str) -> Header:
-    """Judge the first non-blank rows. `known` holds the keys of the names that a header is likely to have."""
+def find_header(rows: Sequence[Sequence[str]], expected: Expectation, file: str) -> Header:
+    """Judge the first non-blank rows."""
     limits.check_column_count(max(map(len, rows), default=0), file)
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    known = expected.known
     scores = [_known_names(rows, index, filled, known) for index in range(min(len(rows), _MOST_TITLE_ROWS))]
     n_known = max(scores, default=0)
     if n_known:
@@ -42,7 +60,8 @@ def find_header(rows: Sequence[Sequence[str]], known: frozenset[str], file: str)
     else:
         usual = Counter(filled).most_common(1)[0][0] if rows else 0
         index = next((index for index in range(len(scores)) if filled[index] >= usual), 0)
-        exists = _looks_like_names(rows[index:])
+        is_list = expected.content == "words" or (expected.content == "labels" and usual == 1)
+        exists = not is_list and _looks_like_names(rows[index:])
         if not exists:  # without a header below it, a short row is data
             index = 0
     data = rows[index + exists :]
@@ -83,7 +102,8 @@ def _looks_like_names(rows: Sequence[Sequence[str]]) -> bool:
             return False
         has_digits = [any(map(str.isdigit, value[:40])) for value in (cell, *below)]
         differs |= not has_digits[0] and all(has_digits[1:]) and max(map(len, below)) <= 40
-        differs |= len(cell) <= 30 and 3 * len(cell) < median(map(len, below)) and len(cell.split()) <= len(rows[0]) * 2
+        could_be_name = len(rows[0]) > 1 or _LONE_NAME.fullmatch(cell.strip()) is not None
+        differs |= could_be_name and len(cell) <= 30 and 3 * len(cell) < median(map(len, below))
         differs |= len(rows[0]) > 1 and len(below) >= 10 and 5 * len(set(below)) <= len(below)
     return differs
 

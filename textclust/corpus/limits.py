@@ -6,11 +6,13 @@ BATCH_BYTES = 4_000_000
 BATCH_ROWS = 20_000
 PARTITION_BYTES = 32_000_000
 PARTITION_FILES = 5_000
+TABLES_READ_IN_PLACE = 8  # more tables than this are copied out of their archive
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 # One line, table row, JSON value or file in a folder. It fits the longest document in six-byte JSON escapes.
 MAX_RECORD_BYTES = 128_000_000
 MAX_COLUMNS = 20_000
+MAX_SHEET_CELLS = 50_000_000
 MAX_MATRIX_SIDE = 50_000_000
 
 # Real text shrinks about 3 to 10 times, so a ratio bounds the damage without capping honest dumps.

@@ -100,7 +100,9 @@ def _load(blob: Blob, options: ReadOptions) -> Sparse:
             raise ValueError("a value is infinite, too large or not a number")
     except (ValueError, OverflowError) as error:
         form = "Matrix Market" if is_market else "CLUTO"
-        raise InputError(f"{blob.name} is not a valid {form} matrix: {error}. Mend it or export it again.") from error
+        raise InputError(
+            f"{blob.name} is not a valid {form} matrix: {str(error).rstrip('.')}. Mend it or export it again."
+        ) from error
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     return matrix
@@ -116,7 +118,14 @@ def _check_size(n_rows: int, n_columns: int, n_values: int, text: str) -> None:
 def _matrix_market(text: str) -> Sparse | Floats:
     from scipy.io import mminfo, mmread
 
-    data = text.strip().replace("\0", "?").encode() + b"\n"
+    # The library stops reading a number at the first sign that it does not expect: 2,5 would be 2, as would 2.5
+    # among integers.
+    banner, _, body = text.lstrip().replace("\xa0", " ").replace("\0", "?").partition("\n")
+    body = re.sub(r"%.*", "", body)
+    if stray := re.search(r"[^-+.0-9eE \t\r\n]", body):
+        line = body.count("\n", 0, stray.start()) + 2
+        raise ValueError(f"line {line} holds something other than numbers")
+    data = f"{banner.replace('integer', 'real')}\n{body.rstrip()}\n".encode(errors="replace")
     n_rows, n_columns, n_values, _, field, _ = mminfo(io.BytesIO(data))
     _check_size(n_rows, n_columns, n_values, text)
     if field == "complex":

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import Any, TypeAlias
 
 import orjson
@@ -38,7 +39,11 @@ def open_json(file: TextFile, head: str, fields: Sequence[str]) -> Table:
         form, readers = "JSON Lines", [partial(_line_records, file, span) for span in file.spans()]
     else:
         form, readers = "JSON", [partial(_streamed_records, file)]
-    first = next(filter(None, readers[0](())), [])
+    first: list[Record] = []
+    for records in islice(filter(None, readers[0](())), 3):
+        first += records
+        if len(first) >= SAMPLE_ROWS:
+            break
     keys = _keys(first, {}, file.name)
     if not all(matching_columns(field, list(keys)) for field in fields):
         for records in (records for read in readers for records in read(())):
@@ -205,6 +210,8 @@ def _unwrapped(value: object, name: str) -> list[Any]:
         raise InputError(f"{name} holds several lists of records ({listed(tables)}). Save the one to read on its own.")
     if tables:
         return lists[tables[0]]
+    if any(isinstance(item, str) and name_key(key) in DOCUMENT_HEADERS for key, item in value.items()):
+        return [value]
     if len(set(map(len, lists.values()))) == 1:
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     if _types(value.values()) == {dict} and None not in value.values():
@@ -212,7 +219,7 @@ def _unwrapped(value: object, name: str) -> list[Any]:
             return [{"id": key} | record for key, record in value.items()]
         rows = dict.fromkeys(row for column in value.values() for row in column)  # as pandas writes by default
         return [{key: column.get(row) for key, column in value.items()} for row in rows]
-    if _types(value.values()) == {str} and not DOCUMENT_HEADERS.intersection(map(name_key, value)):
+    if _types(value.values()) == {str}:
         return [{"id": key, "text": text} for key, text in value.items()]
     return [value]
 

@@ -1,6 +1,8 @@
 """The files that go with a corpus: word lists, labels and links."""
 
 import os
+import re
+from contextlib import ExitStack
 from typing import Literal
 
 from textclust.corpus import names
@@ -8,7 +10,8 @@ from textclust.corpus.batch import ReadOptions
 from textclust.corpus.cells import unescape_cell
 from textclust.corpus.columns import count_distinct, find_column, is_prose
 from textclust.corpus.folders import TABLE_SUFFIXES
-from textclust.corpus.formats import Expectation, located, open_table, open_tables
+from textclust.corpus.formats import locate, open_table, open_tables
+from textclust.corpus.header import Expectation
 from textclust.corpus.labels import canonical_labels
 from textclust.corpus.matrices import is_matrix, open_matrix
 from textclust.corpus.names import listed, name_key, usual_columns
@@ -23,14 +26,13 @@ _LINK_KINDS |= dict.fromkeys(["cannot", "cannotlink", "cant", "cl", "不能"], F
 
 def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
     """The non-blank lines of a word list, stripped. In a table, a line is a row's cells with spaces between."""
-    with located(path) as blob:
+    with ExitStack() as cleanup:
+        blob = locate(path, cleanup)
         if blob.suffix in TABLE_SUFFIXES:
-            table = open_table(blob, Expectation(encoding, names.WORD[0]))
-            rows = list(zip(*table.read(list(table.sample)).values(), strict=True))
-            is_grid = not table.form.startswith(("JSON", "Parquet"))
-            if is_grid and table.has_header and not usual_columns(table.sample, names.WORD):
-                rows.insert(0, tuple(table.sample))  # a short first word, not a header
-            lines = [" ".join(filter(None, row)) for row in rows]
+            table = open_table(blob, Expectation(encoding, names.WORD[0], content="words"))
+            lines = [" ".join(filter(None, row)) for row in zip(*table.read(list(table.sample)).values(), strict=True)]
+            if blob.suffix == ".csv":  # rows of unequal length are read as one column
+                lines = [re.sub(r"(?<=\w)[,;](?=\w)", " ", line) for line in lines]
         else:
             file = open_text(blob, encoding)[0]
             lines = [x for line, block in file.blocks(Span()) for x in file.decode_block(block, line).split("\n")]
@@ -47,12 +49,13 @@ def read_labels(
     """The ids (None if there are none) and labels of an assignments file, a labelled corpus or a list of labels."""
     tiers = names.LABEL + names.CLUSTER if prefer == "label" else names.CLUSTER + names.LABEL
     fields = [field for field in (id_field, label_field) if field]
-    expected = Expectation(encoding, names.DOCUMENT_HEADERS.union(*tiers), fields, short_cells=True)
-    with located(path) as blob:
+    expected = Expectation(encoding, names.DOCUMENT_HEADERS.union(*tiers), fields, content="labels")
+    with ExitStack() as cleanup:
+        blob = locate(path, cleanup)
         if blob.path.is_file() and is_matrix(blob):
             parts = _matrix_labels(blob, encoding)
         else:
-            tables = [table for table in open_tables(blob, expected)[0] if table.sample]
+            tables = [table for table in open_tables(blob, expected, cleanup)[0] if table.has_rows()]
             parts = [_table_labels(table, tiers, id_field, label_field) for table in tables]
     labels = canonical_labels(label for _, labels in parts for label in labels)
     if not any(labels):
@@ -102,8 +105,9 @@ def read_links(path: str | os.PathLike[str], encoding: str | None = None) -> lis
     """Pairs of ids, each with True for "must" and False for "cannot"."""
     roles = (names.LINK_FIRST, names.LINK_SECOND, names.LINK)
     usual = frozenset().union(*names.LINK_FIRST, *names.LINK_SECOND, *names.LINK)
-    with located(path) as blob:
-        table = open_table(blob, Expectation(encoding, usual, short_cells=True))
+    with ExitStack() as cleanup:
+        blob = locate(path, cleanup)
+        table = open_table(blob, Expectation(encoding, usual, content="labels"))
         columns = [column for role in roles for column in usual_columns(table.sample, role)[:1]]
         if len(columns) < 3:
             columns = list(table.sample)

@@ -11,9 +11,10 @@ import numpy as np
 import polars as pl
 
 from textclust.corpus import limits
-from textclust.corpus.batch import Batch, Partition, ReadOptions
+from textclust.corpus.batch import Batch, Partition, Reader, ReadOptions
 from textclust.corpus.columns import Columns, choose_columns, is_prose
-from textclust.corpus.formats import Expectation, located, open_tables
+from textclust.corpus.formats import locate, open_tables
+from textclust.corpus.header import Expectation
 from textclust.corpus.matrices import is_matrix, open_matrix
 from textclust.corpus.names import DOCUMENT_HEADERS, listed, matching_columns, name_key, named_column
 from textclust.corpus.streams import Blob
@@ -46,12 +47,12 @@ def open_source(
     """Open files, folders, archives or "-" as one source. Files in `exclude` are passed over inside folders."""
     if not paths:
         raise InputError("There is no input. Name a file or a folder, or - for standard input.")
-    with ExitStack() as stack:
-        blobs = [stack.enter_context(located(path)) for path in paths]
+    with ExitStack() as cleanup:
+        blobs = [locate(path, cleanup) for path in paths]
         matrices = [blob.name for blob in blobs if blob.path.is_file() and is_matrix(blob)]
         if 0 < len(matrices) < len(blobs):
             raise InputError(f"{matrices[0]} is a matrix and cannot be read together with texts. Run them apart.")
-        yield _matrix_source(blobs, options) if matrices else _text_source(blobs, options, exclude)
+        yield _matrix_source(blobs, options) if matrices else _text_source(blobs, options, exclude, cleanup)
 
 
 def _matrix_source(blobs: list[Blob], options: ReadOptions) -> Source:
@@ -68,30 +69,53 @@ def _matrix_source(blobs: list[Blob], options: ReadOptions) -> Source:
     )
 
 
-def _text_source(blobs: list[Blob], options: ReadOptions, exclude: Sequence[Path]) -> Source:
+def _text_source(blobs: list[Blob], options: ReadOptions, exclude: Sequence[Path], cleanup: ExitStack) -> Source:
     if options.transpose:
         raise InputError(f"--transpose is for matrix files, and {blobs[0].name} is not one. Leave it out.")
     fields = [*options.text_fields, *filter(None, (options.id_field, options.label_field)), *options.carry]
     expected = Expectation(options.encoding, DOCUMENT_HEADERS, fields)
-    opened = [open_tables(blob, expected, exclude, len(blobs) > 1) for blob in blobs]
-    tables = [table for tables, _ in opened for table in tables if table.sample]
+    opened = [open_tables(blob, expected, cleanup, exclude, len(blobs) > 1) for blob in blobs]
+    tables = [table for tables, _ in opened for table in tables if table.has_rows()]
     asides = [notice for _, contents in opened for notice in contents.notices]
     if not tables:
         names = listed(blob.name for blob in blobs)
-        raise InputError(" ".join([f"There are no documents in {names}. Check the path.", *asides]))
+        raise InputError(" ".join([f"There are no documents in {names}. Check the path or the export.", *asides]))
+    if empty := [table.name for found, _ in opened for table in found if not table.has_rows()]:
+        asides.append(f"No documents in {listed(empty)}")
     chosen = [choose_columns(table, options) for table in tables]
     carried = _carried_columns(tables, chosen, options.carry)
     has_labels = any(columns.label for columns in chosen)
 
-    partitions: list[Partition] = []
+    readers: list[tuple[Reader, int | None]] = []
     described: dict[str, list[str]] = {}
     for table, columns, carry in zip(tables, chosen, carried, strict=True):
-        readers = [partial(_batches, piece, table.name, columns, carry, has_labels) for piece in table.pieces]
-        partitions += [Partition((read,)) for read in readers]
+        size = table.size if len(table.pieces) == 1 else None
+        readers += [(partial(_batches, piece, table.name, columns, carry, has_labels), size) for piece in table.pieces]
         described.setdefault(_description(table, columns), []).append(table.name)
         asides += table.notices
     notices = [f"{listed(names, 3)}: {description}" for description, names in described.items()]
-    return Source(partitions, notices + asides, [path for _, contents in opened for path in contents.files])
+    return Source(
+        _partitions(readers), notices + _shortened(asides), [path for _, contents in opened for path in contents.files]
+    )
+
+
+def _partitions(readers: list[tuple[Reader, int | None]]) -> list[Partition]:
+    """One partition for each reader, except that small files share one."""
+    groups: list[list[Reader]] = []
+    room = 0
+    for read, size in readers:
+        is_small = size is not None and size < limits.PARTITION_BYTES // 100
+        need = max(size or 0, limits.PARTITION_BYTES // limits.PARTITION_FILES) if is_small else limits.PARTITION_BYTES
+        if need > room:
+            groups.append([])
+            room = limits.PARTITION_BYTES
+        groups[-1].append(read)
+        room -= need
+    return [Partition(tuple(group)) for group in groups]
+
+
+def _shortened(notices: list[str], most: int = 20) -> list[str]:
+    return notices if len(notices) <= most else [*notices[:most], f"... and {len(notices) - most:,} more notices"]
 
 
 def _description(table: Table, columns: Columns) -> str:

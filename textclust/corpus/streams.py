@@ -4,7 +4,9 @@ import bz2
 import gzip
 import lzma
 import os
+import shutil
 import tarfile
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,7 +24,7 @@ from textclust.errors import InputError
 
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 # zipfile raises RuntimeError for a password or an unknown method, and ValueError for bad offsets and names.
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[Any, ...] = (
     *(EOFError, OSError, RuntimeError, ValueError),
     *(isal_zlib.IsalError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error),
 )
@@ -130,6 +132,21 @@ class Blob:
         return f"{self.name}, line {line}" if line else self.name
 
 
+def temporary_folder(cleanup: ExitStack) -> Path:
+    with reading("the temporary folder"):
+        return Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="textclust-")))
+
+
+def spool(stream: IO[bytes], name: str, folder: Path) -> Blob:
+    """A copy of the stream in a new file."""
+    try:
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as copy:
+            shutil.copyfileobj(stream, copy)
+    except OSError as error:
+        raise InputError(f"Cannot copy {name} to {folder}: {error}. Set TMPDIR to a folder with room.") from error
+    return Blob(Path(copy.name), name)
+
+
 def is_zip(start: bytes) -> bool:
     return start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
@@ -139,7 +156,7 @@ def is_tar(start: bytes) -> bool:
 
 
 def archive_members(archive: Blob) -> Iterator[tuple[str, Callable[[], IO[bytes]] | None]]:
-    """The name of each file in a zip or tar archive and its opener (None for a link). Nothing is written to disk."""
+    """The name of each file in a zip or tar archive and its opener (None for a link)."""
     packed_size = archive.path.stat().st_size
     with reading(archive.name), archive.path.open("rb") as stream:
         if is_zip(stream.peek(4)):

@@ -21,6 +21,13 @@ class Table:
     pieces: list[Piece]
     has_header: bool = True  # without one, the columns are named "1", "2", ...
     notices: Sequence[str] = ()
+    size: int | None = None  # bytes on disk, for a file of its own
+
+    def has_rows(self) -> bool:
+        # The sample is empty also where the first row is longer than the part that was looked at.
+        first = list(self.sample)[:1]
+        rows = (cells[name] for name in first for piece in self.pieces for cells in piece(first))
+        return any(self.sample.values()) or any(rows)
 
     def read(self, columns: Sequence[str]) -> Cells:
         """Whole columns, in memory."""

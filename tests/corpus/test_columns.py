@@ -1,0 +1,53 @@
+import pytest
+
+from textclust.corpus import read_corpus
+from textclust.errors import InputError
+
+TEXTS = [f"The parcel number {number} arrived late and the box was torn open" for number in range(6)]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet", "a.xlsx"])
+@pytest.mark.parametrize("header", [["ID", "Text", "Label"], [" Doc_ID", " TEXT ", "class "], ["编号", "内容", "类别"]])
+def test_usual_names(save_table, rows_of, english, name, header):
+    assert rows_of(save_table(name, [header, *english[1:]])) == english[1:]
+
+
+def test_the_plainly_longest_column_is_the_text(save_table):
+    rows = [[f"https://example.org/{'a-very-long/' * 9}{n}", text, "Ann Lee"] for n, text in enumerate(TEXTS)]
+    corpus = read_corpus(save_table("a.csv", [["link", "What happened?", "who"], *rows]))
+    assert (corpus.texts, corpus.ids, corpus.labels) == (TEXTS, list("123456"), None)
+    assert "'What happened?'" in corpus.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "listing"),
+    [([["question", "answer"]], "'question'.*'answer'"), ([["text", "text"]], r"'text \(2\)'"), ([], "'1'.*'2'")],
+)
+def test_several_plausible_columns_are_listed(save_table, header, listing):
+    path = save_table("a.csv", [*header, *zip(TEXTS, TEXTS[::-1], strict=True)])
+    with pytest.raises(InputError, match=f"--text-field.*{listing}"):
+        read_corpus(path)
+    assert read_corpus(path, text_field="2").texts == TEXTS[::-1]
+
+
+def test_labels_are_not_taken_for_a_missing_text(save):
+    with pytest.raises(InputError, match="--text-field"):
+        read_corpus(save("a.csv", "id,label\n1,sport\n2,food\n"))
+
+
+def test_named_columns_are_joined(save, rows_of):
+    path = save("a.csv", "Key,Head,Story,Desk\nk1,Hello,World,x\nk2,,Alone,y\n")
+    rows = rows_of(path, text_field=["head", "Story"], id_field="KEY", label_field="desk")
+    assert rows == [["k1", "Hello\nWorld", "x"], ["k2", "Alone", "y"]]
+    with pytest.raises(InputError, match=r"no column 'body'.*--text-field.*'Story'"):
+        read_corpus(path, text_field="body")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.txt", "a.xlsx"])
+def test_no_header_loses_no_row(save_table, rows_of, name):
+    rows = [[f"d{n}", text, ["review", "topic"][n % 2]] for n, text in enumerate(TEXTS)]
+    assert rows_of(save_table(name, rows)) == rows
+
+
+def test_a_short_first_document_is_no_header(save):
+    assert read_corpus(save("a.csv", "\n".join(["Great!", *TEXTS]))).texts == ["Great!", *TEXTS]

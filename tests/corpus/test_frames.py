@@ -1,0 +1,39 @@
+import datetime
+
+import polars as pl
+import pytest
+import xlsxwriter
+
+from textclust.corpus import ReadOptions, open_source, read_corpus
+from textclust.errors import InputError
+
+
+def test_parquet_types_become_text(tmp_path, rows_of):
+    path = tmp_path / "a[1].parquet"
+    columns = {"id": [1.0, 2.5], "text": [None, "b"], "label": pl.Series(["x", None], dtype=pl.Categorical)}
+    more = {"^day$": [datetime.date(2024, 1, 2), None], "meta": [{"tags": [1, 2]}, {"tags": None}]}
+    pl.DataFrame(columns | more).write_parquet(path)
+    assert rows_of(path) == [["1", "", "x"], ["2.5", "b", None]]
+    with open_source([path], ReadOptions(carry=("^day$", "meta.tags"))) as source:
+        assert next(source.batches()).carried.rows() == [("2024-01-02", "[1, 2]"), (None, None)]
+
+
+def test_the_sheet_with_documents_is_read_and_others_are_named(tmp_path, rows_of):
+    path = tmp_path / "a.xlsx"
+    with xlsxwriter.Workbook(path) as workbook:
+        workbook.add_worksheet("Empty")
+        workbook.add_worksheet("Cover").write(0, 0, "Our survey")
+        sheet = workbook.add_worksheet("Data")
+        for number, row in enumerate([["id", "text", "label"], [1, "NA", 2], [1234567890123, "null", 2.5]], 2):
+            sheet.write_row(number, 1, row)
+    assert rows_of(path) == [["1", "NA", "2"], ["1234567890123", "null", "2.5"]]
+    assert "'Cover'" in read_corpus(path).notices[1]
+
+
+def test_a_stray_far_cell_is_a_message(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column(0, 0, ["text", "one"])
+        sheet.write("XFD1048576", "stray")
+    with pytest.raises(InputError, match=r"column XFD and row 1048576.*limit"):
+        read_corpus(tmp_path / "a.xlsx")

@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+from textclust.corpus import read_corpus
+from textclust.errors import InputError
+
+RECORDS = [{"id": "a", "text": "one"}, {"id": "b", "text": "two"}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(RECORDS),
+        json.dumps({"count": 2, "result": {"items": RECORDS}}, indent=2),
+        "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+        '{"id": ["a", "b"], "text": ["one", "two"]}',
+        '{"id": {"0": "a", "1": "b"}, "text": {"0": "one", "1": "two"}}',
+        '{"columns": ["id", "text"], "index": [0, 1], "data": [["a", "one"], ["b", "two"]]}',
+        '{"a": {"text": "one"}, "b": {"text": "two"}}',
+        '{"a": "one", "b": "two"}',
+        '{"id": "a", "text": "one"}\r\n\r\n\ufeff{"ID": "b", "Text": "two"}',
+    ],
+)
+def test_shapes_of_json(save, rows_of, text):
+    assert rows_of(save("a.json", text)) == [["a", "one", None], ["b", "two", None]]
+
+
+@pytest.mark.parametrize("number", ["1e5", "1.50", "123456789012345678901234567890", "-7"])
+def test_numbers_stay_as_typed(save, rows_of, number):
+    assert rows_of(save("a.jsonl", f'{{"id": {number}, "text": "x", "label": 1}}\n' * 2)) == [[number, "x", "1"]] * 2
+
+
+def test_missing_and_odd_texts_keep_their_rows(save):
+    lines = ['{"text": "half \\ud83d"}', '{"text": null}', '{"text": NaN}', "{}", '{"text": ["a", "b"]}', '"bare"']
+    assert read_corpus(save("a.jsonl", "\n".join(lines))).texts == ["half \ufffd", "", "", "", "a b", "bare"]
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_nested_field_that_first_appears_late(save):
+    path = save("a.jsonl", '{"text": "x"}\n' * 99 + '{"text": "y", "meta": {"desk": "z"}}\n')
+    assert read_corpus(path, label_field="meta.desk").labels == [None] * 99 + ["z"]
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("bad", ['{"text": "cut', "[1, 2]", '{"text": "a"} x', "[" * 5000])
+def test_broken_line_is_named(save, bad):
+    with pytest.raises(InputError, match=r"a\.jsonl, line 101:"):
+        read_corpus(save("a.jsonl", '{"text": "x"}\n\n' * 50 + bad + '\n{"text": "x"}\n'))
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("end", ["", '{"text": '])
+def test_array_that_is_cut_short(save, end):
+    with pytest.raises(InputError, match=r"a\.json, line 52:"):
+        read_corpus(save("a.json", "[\n" + '{"text": "x"},\n' * 50 + end))
