@@ -50,3 +50,16 @@ def cluster_sums(matrix: Matrix, labels: Ints, n_clusters: int, weights: Floats 
     values = np.ones(n_rows, matrix.dtype) if weights is None else weights.astype(matrix.dtype)
     index = np.arange(n_rows, dtype=np.int32)
     return to_dense(sparse.csr_array((values, (labels.astype(np.int32), index)), shape=(n_clusters, n_rows)) @ matrix)
+
+
+def document_frequencies(matrix: Sparse) -> Ints:
+    """The number of rows that use each column."""
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def as_sparse(matrix: Matrix) -> Sparse:
+    """The one form that kernels are compiled for: float32 values and, where they fit, int32 indices."""
+    rows = sparse.csr_array(matrix, dtype=np.float32)
+    if max(rows.nnz, *rows.shape) < 2**31:
+        rows.indices, rows.indptr = rows.indices.astype(np.int32, copy=False), rows.indptr.astype(np.int32, copy=False)
+    return rows

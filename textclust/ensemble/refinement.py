@@ -1,0 +1,27 @@
+"""Polishing a clustering on the terms that it shows to be topical."""
+
+import numpy as np
+
+from textclust.arrays import Ints, Sparse, divide_rows
+from textclust.ensemble.sequential import Runs
+from textclust.ensemble.units import Units
+from textclust.weighting import smoothing, topical_weights, weigh_terms
+
+ROUNDS = 3
+SIZE_PRIOR = 0.05  # doubtful documents lean to large clusters
+
+
+def refine(counts: Sparse, labels: Ints, n_clusters: int, units: Units) -> Ints:
+    """Alternate between weighting the terms by the clusters and moving documents on the weighted terms."""
+    for _ in range(ROUNDS):
+        rows = weigh_terms(counts, topical_weights(counts, labels, n_clusters))
+        masses = rows.sum(axis=1)
+        # A document with more topical words counts for a little more.
+        rows = units.merge(divide_rows(rows, masses**0.75 * masses.mean() ** 0.25), n_clusters)
+        runs = Runs(rows, units, [n_clusters], smoothing(rows.sum(axis=0), n_clusters), SIZE_PRIOR)
+        start = np.empty((len(units), 1), np.int32)
+        start[units.of_row, 0] = labels
+        runs.place(start)
+        runs.improve(2)
+        labels = runs.labels[units.of_row, 0]
+    return labels

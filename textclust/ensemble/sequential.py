@@ -1,0 +1,77 @@
+"""Several sequential k-means runs on one matrix, from their start to convergence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from textclust.arrays import Floats, Ints, Sparse
+from textclust.ensemble.sweeps import sweep
+from textclust.ensemble.units import Units
+
+_VECTOR = 16  # float32 lanes in the widest registers
+_SETTLED = 0.01  # the share of rows that may still move
+ROWS_PER_CLUSTER = 100
+PASSES = (5, 2, 2, 8)
+
+
+class Runs:
+    """Runs by cosine or, given `pseudo_counts`, by KL divergence. `labels` has a column for each."""
+
+    def __init__(
+        self,
+        rows: Sparse,
+        units: Units,
+        cluster_counts: Sequence[int],
+        pseudo_counts: Floats | None = None,
+        size_prior: float = 0.0,
+    ) -> None:
+        self._rows, self._units, self._size_prior = rows, units, size_prior
+        self._pseudo_counts = np.empty(0, np.float32) if pseudo_counts is None else pseudo_counts
+        self._offsets = np.cumsum([0, *cluster_counts])
+        n_lanes = -(-self._offsets[-1] // _VECTOR) * _VECTOR
+        self._sums = _aligned_zeros(rows.shape[1], n_lanes)
+        self._totals, self._sizes = np.zeros((2, n_lanes), np.float32)
+        self.labels: Ints = np.full((rows.shape[0], len(cluster_counts)), -1, np.int32)
+
+    def place(self, labels: Ints) -> None:
+        """Put the first rows into the given clusters."""
+        self._sweep(0, len(labels), np.ascontiguousarray(labels, np.int32))
+
+    def improve(self, passes: int, n_rows: int | None = None) -> None:
+        """Sweep over the first rows until few move."""
+        n_rows = len(self.labels) if n_rows is None else n_rows
+        for _ in range(passes):
+            moves = self._sweep(self._units.n_known, n_rows, self.labels[:0])
+            if moves <= _SETTLED * self.labels[:n_rows].size:
+                break
+
+    def run_from_random(self, rng: np.random.Generator) -> Ints:
+        """Find the clusters on a share of the rows, where sweeps are cheap, then let the rest join by halves.
+
+        The rows must be in random order, as they are when sorted by hash.
+        """
+        counts, n_known = np.diff(self._offsets), self._units.n_known
+        stages = [len(self.labels)]
+        while stages[0] // 2 >= max(ROWS_PER_CLUSTER * counts.max(), 2000):
+            stages.insert(0, stages[0] // 2)
+        start = np.column_stack([(n_known + rng.permutation(stages[0] - n_known)) % count for count in counts])
+        self.place(np.vstack([np.tile(np.arange(n_known)[:, None], len(counts)), start]))
+        self.improve(PASSES[0] if len(stages) > 1 else PASSES[3], stages[0])
+        for n_rows in stages[1:]:
+            self.improve(PASSES[1] if n_rows < stages[-1] else PASSES[2], n_rows)
+        return self.labels
+
+    def _sweep(self, first: int, last: int, targets: Ints) -> int:
+        rows, rivals = self._rows, self._units.rivals
+        return sweep(
+            *(rows.indptr, rows.indices, rows.data, first, last),
+            *(self.labels, targets, self._offsets, self._sums, self._totals, self._sizes),
+            *(self._pseudo_counts, self._size_prior, rivals.indptr, rivals.indices),
+        )
+
+
+def _aligned_zeros(n_rows: int, n_lanes: int) -> Floats:
+    """A table whose rows start on cache lines; otherwise every vector load would touch two."""
+    spare = np.zeros(n_rows * n_lanes + _VECTOR, np.float32)
+    skip = -spare.ctypes.data // 4 % _VECTOR
+    return spare[skip : skip + n_rows * n_lanes].reshape(n_rows, n_lanes)

@@ -1,0 +1,1 @@
+"""Documents to rows: tokenizers, vocabulary, sentence embeddings and photo histograms."""

@@ -1,0 +1,70 @@
+"""Chinese word boundaries, from jieba or its Rust build."""
+
+import logging
+import re
+import tempfile
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from threading import Lock
+
+import numpy as np
+
+from textclust.arrays import Bools
+from textclust.features.characters import HAN, SIMPLIFIED, Characters, decode, look_up
+
+Segmenter = Callable[[str], Iterable[str]]
+Entries = tuple[tuple[str, int | None], ...]  # words with their frequencies, where given
+
+_BLOCKS = re.compile(r"(?s).{1,1000}(?<![^\n])|.{1,1000}")  # jieba's HMM is quadratic in the length of a run
+_loading = Lock()
+
+
+def han_word_ends(characters: Characters, reference: bool, entries: Entries) -> Bools:
+    """Mark the last character of each Chinese word. Other scripts are hidden from the segmenter."""
+    is_han = characters.kinds == HAN
+    ends = np.zeros(len(is_han), np.bool_)
+    if not is_han.any():
+        return ends
+    shown = is_han.copy()
+    shown[1:] |= is_han[:-1]
+    simplified = look_up(SIMPLIFIED, characters.points[shown])
+    simplified[~is_han[shown]] = ord("\n")
+    with _loading:
+        segment = _jieba(entries) if reference else _rjieba(entries)
+    lengths = bytearray()
+    for block in _BLOCKS.findall(decode(simplified)):
+        words = list(segment(block))
+        try:
+            lengths += bytes(map(len, words))
+        except ValueError:  # a word of over 255 characters is no word
+            lengths += b"\1" * len(block)
+    shown_ends = np.zeros(len(simplified), np.bool_)
+    shown_ends[np.frombuffer(lengths, np.uint8).cumsum(dtype=np.int64) - 1] = True
+    ends[shown] = shown_ends
+    return ends
+
+
+@lru_cache(maxsize=2)
+def _rjieba(entries: Entries) -> Segmenter:
+    import rjieba
+
+    if not entries:
+        return rjieba.cut  # type: ignore[no-any-return]
+    private = rjieba.Jieba()
+    for word, frequency in entries:
+        private.add_word(word, max(frequency or 0, private.suggest_freq(word)), None)
+    return private.cut  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=2)
+def _jieba(entries: Entries) -> Segmenter:
+    import jieba
+
+    jieba.setLogLevel(logging.WARNING)
+    private = jieba.Tokenizer()
+    with tempfile.TemporaryDirectory() as folder:  # by default it would trust a cache in the shared temp folder
+        private.tmp_dir = folder
+        private.initialize()
+    for word, frequency in entries:
+        private.add_word(word, max(frequency or 0, private.suggest_freq(word)))
+    return private.cut  # type: ignore[no-any-return]

@@ -1,0 +1,80 @@
+"""Texts as sequences of terms, which both the vocabulary and the keywords start from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from textclust.arrays import Ints, Sparse
+from textclust.compiled import kernel
+from textclust.features.analyzer import Analyzer
+from textclust.features.words import Words, number
+
+# Titles and opening sentences say most about the topic, so a text's first terms count up to three times.
+# Sixteenths add up exactly, which keeps a row, and so its hash, the same on every machine.
+_LEAD_WEIGHTS = (np.round(16 + 32 * 0.94 ** np.arange(80)) / 16).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Word `words.ids[j]` has the term `terms[term_ids[words.ids[j]]]`. Term 0 is empty: a stop word or a break."""
+
+    words: Words
+    term_ids: Ints
+    terms: list[str]
+
+    @classmethod
+    def of(cls, texts: Sequence[str], analyzer: Analyzer, jobs: int = 1) -> "Reading":
+        words = analyzer.split(texts, jobs)
+        return cls(words, *number(analyzer.terms(words.spellings)))
+
+    @cached_property
+    def counts(self) -> Sparse:
+        """Texts by terms: how often each occurs."""
+        return self._count(np.ones(1, np.float32))
+
+    @cached_property
+    def lead_counts(self) -> Sparse:
+        """The same, with more weight on the start of each text."""
+        return self._count(_LEAD_WEIGHTS)
+
+    def spellings(self) -> list[str]:
+        """The commonest spelling of each term."""
+        uses = np.bincount(self.words.ids, minlength=len(self.term_ids))
+        order = np.lexsort((-uses, self.term_ids))
+        return [self.words.spellings[i] for i in order[np.unique(self.term_ids[order], return_index=True)[1]]]
+
+    def _count(self, weights: np.ndarray) -> Sparse:
+        words = self.words
+        columns, values = np.empty(len(words.ids), np.int32), np.empty(len(words.ids), np.float32)
+        starts, places = np.zeros(len(words) + 1, np.int32), np.full(len(self.terms), -1, np.int32)
+        _count_terms(words.ids, words.starts, self.term_ids, weights, places, starts, columns, values)
+        size = starts[-1]
+        return sparse.csr_array((values[:size], columns[:size], starts), shape=(len(words), len(self.terms)))
+
+
+@kernel
+def _count_terms(
+    ids: Ints,
+    texts: Ints,
+    term_ids: Ints,
+    weights: np.ndarray,
+    places: Ints,
+    starts: Ints,
+    columns: Ints,
+    values: np.ndarray,
+) -> None:
+    size = 0
+    for text in range(len(texts) - 1):
+        first, position = size, 0
+        for at in range(texts[text], texts[text + 1]):
+            term = term_ids[ids[at]]
+            if term:
+                if places[term] < first:
+                    places[term], columns[size], values[size] = size, term, 0
+                    size += 1
+                values[places[term]] += weights[min(position, len(weights) - 1)]
+                position += 1
+        starts[text + 1] = size

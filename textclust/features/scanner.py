@@ -1,0 +1,130 @@
+"""Find the words of many texts in one pass, without making a Python string for each."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textclust.arrays import Bools, Ints
+from textclust.compiled import kernel
+from textclust.features.characters import (
+    APOSTROPHE,
+    HAN,
+    HYPHEN,
+    INVISIBLE,
+    LETTER,
+    MARK,
+    PLUS,
+    SHARP,
+    SPACE,
+    UNSPACED,
+    Characters,
+    CodePoints,
+    decode,
+    tidy,
+)
+from textclust.features.words import BREAK, Words
+
+LONGEST_WORD = 48  # anything longer is encoded data, not language
+
+
+def scan(characters: Characters, han_ends: Bools) -> Words:
+    """Split into words. `han_ends` marks the last character of each Chinese word."""
+    points = characters.points
+    capacity = len(points) + 1  # untouched pages cost nothing
+    begins, ends, ids = (np.empty(capacity, np.int32) for _ in range(3))
+    starts = np.zeros_like(characters.starts)
+    n_words = _find_words(characters.kinds, han_ends, characters.starts, begins, ends, starts)
+    slots = np.zeros(1 << int(n_words + n_words // 4 + 1).bit_length(), np.int32)
+    letters, offsets = np.empty(3 * capacity, np.uint32), np.zeros(n_words + 2, np.int32)
+    n_letters = _number_words(points, begins[:n_words], ends, slots, ids, letters, offsets)
+    return Words(ids[:n_words].copy(), starts, tidy(decode(letters[: n_letters - 1]).split("\n")))
+
+
+@kernel
+def _find_words(kinds: NDArray[np.uint8], han_ends: Bools, texts: Ints, begins: Ints, ends: Ints, starts: Ints) -> int:
+    """Write each word's span, and an empty span for a break. Look-ahead stops at the line break after each text."""
+    count = 0
+    for text in range(len(texts) - 1):
+        at, stop = texts[text], texts[text + 1]
+        after_break = True
+        while at < stop:
+            kind = kinds[at]
+            begin = at
+            at += 1
+            if kind < LETTER:
+                if not (after_break or kind == SPACE or kind == HYPHEN or kind == INVISIBLE):  # noqa: PLR1714
+                    begins[count] = ends[count] = 0
+                    count += 1
+                    after_break = True
+                continue
+            if kind == HAN:
+                while not han_ends[at - 1]:
+                    at += 1
+                end = at
+            elif kind == UNSPACED:
+                # With no dictionary for these scripts, overlapping pairs of letters stand for words.
+                while kinds[at] == MARK:
+                    at += 1
+                end = at
+                if kinds[at] == UNSPACED:
+                    end += 1
+                    while kinds[end] == MARK:
+                        end += 1
+            else:
+                while (
+                    kinds[at] == kind
+                    or INVISIBLE <= kinds[at] <= MARK
+                    or (kinds[at] == APOSTROPHE and kinds[at + 1] == LETTER)
+                ):
+                    at += 1
+                if kinds[at] == PLUS and kinds[at + 1] == PLUS:
+                    at += 2  # C++
+                elif kinds[at] == SHARP and at - begin == 1:
+                    at += 1  # C#
+                end = at
+            begins[count] = begin
+            ends[count] = end if end - begin <= LONGEST_WORD else begin
+            count += 1
+            after_break = False
+        begins[count] = ends[count] = 0
+        count += 1
+        starts[text + 1] = count
+    return count
+
+
+@kernel
+def _number_words(
+    points: CodePoints, begins: Ints, ends: Ints, slots: Ints, ids: Ints, letters: CodePoints, offsets: Ints
+) -> int:
+    """Give equal words one id through a hash table, and copy each new spelling to `letters`, a line each."""
+    letters[0] = 10
+    offsets[1] = 1
+    n_spellings = 1
+    mask = len(slots) - 1
+    for word in range(len(begins)):
+        begin, length = begins[word], ends[word] - begins[word]
+        if length == 0:
+            ids[word] = BREAK
+            continue
+        code = 0
+        for i in range(length):
+            code = (code + np.int64(points[begin + i])) * 0x2545F4914F6CDD1D  # type: ignore[assignment]
+        slot = (code >> 33) & mask
+        while slots[slot]:
+            known = offsets[slots[slot]]
+            if offsets[slots[slot] + 1] - known == length + 1:
+                i = 0
+                while i < length and letters[known + i] == points[begin + i]:
+                    i += 1
+                if i == length:
+                    break
+            slot = (slot + 1) & mask
+        if not slots[slot]:
+            free = offsets[n_spellings]
+            for i in range(length):
+                letters[free + i] = points[begin + i]
+            letters[free + length] = 10
+            slots[slot] = n_spellings
+            n_spellings += 1
+            offsets[n_spellings] = free + length + 1
+        ids[word] = slots[slot]
+    return int(offsets[n_spellings])

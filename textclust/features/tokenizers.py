@@ -1,0 +1,90 @@
+"""Texts to words."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import polars as pl
+
+from textclust.errors import InputError
+from textclust.features.characters import Characters, tidy
+from textclust.features.chinese import Entries, han_word_ends
+from textclust.features.scanner import scan
+from textclust.features.words import Words
+
+TokenizerFunction = Callable[[str], Iterable[str]]
+
+_ENTITY = re.compile(r"&#?\w{2,8};")
+_MARKUP = "(?i)" + "|".join(
+    (
+        r"(?s:<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>)".replace(r"\b", r"(?-u:\b)"),
+        r"</?[a-z][a-z0-9:]*(\s[^<>]*=[^<>]*)?\s*/?>",
+        r"((https?|ftp)://|www\.)[!-;=?-~]+",
+        r"[a-z0-9._%+-]+@[a-z0-9-]+(\.[a-z0-9-]+)+",
+    )
+)
+
+
+class Tokenizer(Protocol):
+    def split(self, texts: Sequence[str]) -> Words: ...
+
+
+@dataclass(frozen=True)
+class ScriptTokenizer:
+    """Splits each script in its own way, so that mixed text needs no setting."""
+
+    reference_jieba: bool = False
+    han_entries: Entries = ()
+
+    def split(self, texts: Sequence[str]) -> Words:
+        characters = Characters.of(self._prepare(texts))
+        return scan(characters, han_word_ends(characters, self.reference_jieba, self.han_entries))
+
+    def _prepare(self, texts: Sequence[str]) -> list[str]:
+        return strip_markup(texts)
+
+
+class NltkTokenizer(ScriptTokenizer):
+    """NLTK's Treebank rules first. They know nothing of Chinese, so the script rules follow."""
+
+    def _prepare(self, texts: Sequence[str]) -> list[str]:
+        from nltk.tokenize import TreebankWordTokenizer
+
+        tokenize = TreebankWordTokenizer().tokenize
+        prepared = (" ".join(tokenize(" ".join(text.split()))) for text in strip_markup(texts))
+        # Put back what would be debris on its own: "ca n't", "C #".
+        return [re.sub(r" (?=n't\b|N'T\b|#)", "", text) for text in prepared]
+
+
+@dataclass(frozen=True)
+class FunctionTokenizer:
+    """The user's own function from a text to its words."""
+
+    function: TokenizerFunction
+
+    def split(self, texts: Sequence[str]) -> Words:
+        words = Words.from_lists([self._words(text) for text in texts])
+        return Words(words.ids, words.starts, tidy([" ".join(word.split()) for word in words.spellings]))
+
+    def _words(self, text: str) -> list[str]:
+        result = self.function(text)
+        words = list(result) if isinstance(result, Iterable) and not isinstance(result, str) else None
+        if words is None or not all(isinstance(word, str) for word in words):
+            raise InputError(f"The tokenizer must return a list of strings, but returned {result!r:.80}.")
+        return words
+
+
+def strip_markup(texts: Sequence[str]) -> list[str]:
+    """Resolve HTML entities, and put a break in place of tags, URLs and e-mail addresses."""
+    plain = [_ENTITY.sub(_resolve, text) if "&" in text else text for text in texts]
+    suspects = [i for i, text in enumerate(plain) if "<" in text or "@" in text or "/" in text or "." in text]
+    stripped = pl.Series([plain[i] for i in suspects], dtype=pl.String).str.replace_all(_MARKUP, " . ")
+    for i, text in zip(suspects, stripped.to_list(), strict=True):
+        plain[i] = text
+    return plain
+
+
+def _resolve(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0])

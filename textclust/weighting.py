@@ -1,0 +1,56 @@
+"""Term weights for matrices of counts."""
+
+import numpy as np
+
+from textclust.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    cluster_sums,
+    divide_rows,
+    document_frequencies,
+    unit_rows,
+    with_values,
+)
+
+
+def inverse_frequencies(counts: Sparse) -> Floats:
+    """Smoothed IDF, as scikit-learn defines it."""
+    return np.asarray(np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts))) + 1, np.float32)
+
+
+def tfidf(counts: Sparse, idf: Floats | None = None, sublinear: bool = True) -> Sparse:
+    """Unit rows of TF-IDF. Sublinear TF is `1 + log(count)`, and the count itself below one."""
+    idf = inverse_frequencies(counts) if idf is None else idf
+    values = np.minimum(counts.data, 1) + np.log(np.maximum(counts.data, 1)) if sublinear else counts.data
+    return unit_rows(with_values(counts, values * idf.take(counts.indices)))
+
+
+def shares(rows: Sparse) -> Sparse:
+    """Each row scaled to sum to one."""
+    return divide_rows(rows, rows.sum(axis=1))
+
+
+def topical_weights(counts: Sparse, labels: Ints, n_clusters: int) -> Floats:
+    """How much seeing each term says about a document's cluster: the divergence of p(cluster | term) from p(cluster).
+
+    Two imaginary documents spread like the corpus keep rare terms modest, as does the division by the root of IDF.
+    """
+    uses = cluster_sums(with_values(counts, np.ones_like(counts.data)), labels, n_clusters)
+    prior = ((uses.sum(axis=1) + 1e-3) / (uses.sum() + 1e-3 * n_clusters))[:, None]
+    frequencies = uses.sum(axis=0)
+    posterior = (uses + 2 * prior) / (frequencies + 2)
+    divergence = np.einsum("ct,ct->t", posterior, np.log(posterior / prior))
+    idf = np.log((1 + len(labels)) / (1 + frequencies)) + 1
+    return np.asarray(np.maximum(divergence, 1e-4) / np.sqrt(idf), np.float32)
+
+
+def weigh_terms(counts: Sparse, weights: Floats) -> Sparse:
+    """Damped counts times a weight per term."""
+    root = np.sqrt(counts.data)
+    return with_values(counts, root * np.sqrt(root) * weights.take(counts.indices))
+
+
+def smoothing(term_totals: Floats, n_clusters: int) -> Floats:
+    """Pseudo-counts for each term in each cluster: a quarter of an even share, of the term and of the average term."""
+    return np.asarray(np.maximum(0.25 * (term_totals + term_totals.mean()) / n_clusters, 1e-12), np.float32)
