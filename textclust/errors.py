@@ -1,11 +1,17 @@
 """The one error that users are meant to see."""
 
 import importlib
+from numbers import Integral
 from types import ModuleType
 
 
 class InputError(ValueError):
     """Input or settings that cannot be used. The message names the cause and the remedy."""
+
+
+def check_whole(name: str, value: object, lowest: int, highest: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+        raise InputError(f"{name} must be a whole number from {lowest} to the limit of {highest:,}, not {value!r}.")
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -1,8 +1,15 @@
 """Spreading work over threads. Results never depend on their number."""
 
-import os
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
 from typing import TypeVar
+
+import numpy as np
+
+from textclust.errors import check_whole
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,11 +19,16 @@ CHUNK_CHARACTERS = 1_000_000
 
 def count_jobs(jobs: int | None) -> int:
     """The number of threads for a user's setting: None or -1 is every core, -2 all but one."""
-    if jobs is not None and jobs > 0:
-        return jobs
-    from joblib import cpu_count
+    jobs = jobs or -1
+    check_whole("The number of jobs", jobs, -1024, 1024)
+    return int(jobs) if jobs > 0 else max(1, _count_cores() + 1 + jobs)
 
-    return max(1, int(cpu_count()) + 1 + (jobs or -1))
+
+@cache
+def _count_cores() -> int:
+    from joblib import cpu_count  # unlike the standard library's, it heeds a container's quota
+
+    return int(cpu_count())
 
 
 def run_all(function: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
@@ -29,9 +41,6 @@ def run_each(function: Callable[[Item], Result], items: Iterable[Item], jobs: in
     if jobs <= 1:
         yield from map(function, items)
         return
-    from collections import deque
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     with ThreadPoolExecutor(jobs) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:
@@ -42,12 +51,8 @@ def run_each(function: Callable[[Item], Result], items: Iterable[Item], jobs: in
             yield pending.popleft().result()
 
 
-def text_chunks(texts: Sequence[str]) -> list[Sequence[str]]:
-    """Consecutive runs of texts, each small enough to be worked on within the processor's cache."""
-    chunks, first, size = [], 0, 0
-    for index, text in enumerate(texts):
-        if size >= CHUNK_CHARACTERS:
-            chunks.append(texts[first:index])
-            first, size = index, 0
-        size += len(text) + 1
-    return [*chunks, texts[first:]]
+def text_slices(texts: Sequence[str], size: int = CHUNK_CHARACTERS) -> list[slice]:
+    """At least one run of consecutive texts. By default each can be worked on within the processor's cache."""
+    ends = (np.fromiter(map(len, texts), np.int64, len(texts)) + 1).cumsum()
+    cuts = np.flatnonzero(np.diff(ends // size)) + 1
+    return [slice(first, last) for first, last in pairwise([0, *cuts.tolist(), len(texts)])]

@@ -51,6 +51,20 @@ def weigh_terms(counts: Sparse, weights: Floats) -> Sparse:
     return with_values(counts, root * np.sqrt(root) * weights.take(counts.indices))
 
 
+def level_masses(rows: Sparse, typical_mass: float) -> Sparse:
+    """Rows that sum to about one: a document with more topical words counts for a little more."""
+    return divide_rows(rows, rows.sum(axis=1) ** 0.75 * typical_mass**0.25)
+
+
 def smoothing(term_totals: Floats, n_clusters: int) -> Floats:
     """Pseudo-counts for each term in each cluster: a quarter of an even share, of the term and of the average term."""
     return np.asarray(np.maximum(0.25 * (term_totals + term_totals.mean()) / n_clusters, 1e-12), np.float32)
+
+
+def without_traces(rows: Sparse, share: float) -> Sparse:
+    """Drop the entries that are below both the row's mean and this share of its sum. Long texts shrink most."""
+    lengths = np.diff(rows.indptr)
+    floors = rows.sum(axis=1) * np.minimum(share, 0.99 / np.maximum(lengths, 1))
+    kept = np.flatnonzero(rows.data >= np.repeat(floors.astype(np.float32), lengths))
+    starts = np.searchsorted(kept, rows.indptr).astype(rows.indptr.dtype)
+    return type(rows)((rows.data.take(kept), rows.indices.take(kept), starts), shape=rows.shape)

@@ -3,5 +3,6 @@
 from textclust.affinity.constraints import Constraints
 from textclust.affinity.exemplars import MAX_POINTS, Exemplars, find_exemplars
 from textclust.affinity.messages import CONSTRICTION
+from textclust.affinity.spaces import row_keys
 
-__all__ = ["CONSTRICTION", "MAX_POINTS", "Constraints", "Exemplars", "find_exemplars"]
+__all__ = ["CONSTRICTION", "MAX_POINTS", "Constraints", "Exemplars", "find_exemplars", "row_keys"]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from textclust.arrays import Ints, Sparse, divide_rows
+from textclust.arrays import Ints, Sparse
 from textclust.ensemble.sequential import Runs
 from textclust.ensemble.units import Units
-from textclust.weighting import smoothing, topical_weights, weigh_terms
+from textclust.weighting import level_masses, smoothing, topical_weights, weigh_terms
 
 ROUNDS = 3
 SIZE_PRIOR = 0.05  # doubtful documents lean to large clusters
@@ -15,9 +15,7 @@ def refine(counts: Sparse, labels: Ints, n_clusters: int, units: Units) -> Ints:
     """Alternate between weighting the terms by the clusters and moving documents on the weighted terms."""
     for _ in range(ROUNDS):
         rows = weigh_terms(counts, topical_weights(counts, labels, n_clusters))
-        masses = rows.sum(axis=1)
-        # A document with more topical words counts for a little more.
-        rows = units.merge(divide_rows(rows, masses**0.75 * masses.mean() ** 0.25), n_clusters)
+        rows = units.merge(level_masses(rows, rows.data.sum() / len(labels)), n_clusters)
         runs = Runs(rows, units, [n_clusters], smoothing(rows.sum(axis=0), n_clusters), SIZE_PRIOR)
         start = np.empty((len(units), 1), np.int32)
         start[units.of_row, 0] = labels

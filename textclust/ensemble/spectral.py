@@ -10,12 +10,15 @@ ITERATIONS = 6
 
 
 def hypergraph(members: Ints, balanced: bool = False) -> Sparse:
-    """H: a row per document and a column per base cluster. `balanced` divides a column by the root of its size."""
-    n_members, n_rows = members.shape
+    """H: a row per document and a column per base cluster. `balanced` divides a column by the root of its size.
+
+    A member leaves out the documents that it labels -1.
+    """
+    n_rows, placed = members.shape[1], members.T >= 0
     offsets = np.cumsum([0, *(members.max(axis=1) + 1)])
-    columns = (members.T + offsets[:-1]).ravel()
+    columns = (members.T + offsets[:-1])[placed]
     values = np.maximum(np.bincount(columns), 1).astype(np.float32) ** (-0.5 if balanced else 0.0)
-    starts = np.arange(n_rows + 1) * n_members
+    starts = np.concatenate([[0], placed.sum(axis=1).cumsum()])
     return as_sparse(sparse.csr_array((values[columns], columns, starts), shape=(n_rows, offsets[-1])))
 
 

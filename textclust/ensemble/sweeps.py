@@ -149,7 +149,7 @@ def _add_row(
 
 @kernel
 def _log(x: np.float32) -> np.float32:
-    """The natural logarithm within 0.0007, from the float's exponent and a cubic. Unlike the exact one it vectorises."""
+    """The natural logarithm within 0.0007, from the float's exponent and a cubic. Unlike `log` it vectorises."""
     bits = np.float32(x).view(np.int32)
     fraction = np.int32((bits & 0x7FFFFF) | 0x3F800000).view(np.float32)
     bend = (fraction - _ONE) * (np.float32(2) - fraction) * (np.float32(0.40224) - np.float32(0.11028) * fraction)

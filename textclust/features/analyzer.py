@@ -19,7 +19,7 @@ from textclust.features.tokenizers import (
 )
 from textclust.features.user_words import EntryJoiner, join_words, parse_entry
 from textclust.features.words import Words
-from textclust.parallel import run_all, text_chunks
+from textclust.parallel import run_all, text_slices
 
 TOKENIZERS = ("rjieba", "jieba", "nltk")
 PART = "·"  # starts a term that is a piece of a word: it helps to cluster, but is no keyword
@@ -43,7 +43,7 @@ class Analyzer:
         self._stemmer()
 
     def split(self, texts: Sequence[str], jobs: int = 1) -> Words:
-        return Words.concatenate(run_all(self._split_chunk, text_chunks(texts), jobs))
+        return Words.concatenate(run_all(self._split_chunk, [texts[rows] for rows in text_slices(texts)], jobs))
 
     def terms(self, spellings: Sequence[str]) -> list[str]:
         """The term of each spelling, or an empty string where it has none."""

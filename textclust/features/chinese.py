@@ -49,11 +49,11 @@ def _rjieba(entries: Entries) -> Segmenter:
     import rjieba
 
     if not entries:
-        return rjieba.cut  # type: ignore[no-any-return]
+        return rjieba.cut
     private = rjieba.Jieba()
     for word, frequency in entries:
         private.add_word(word, max(frequency or 0, private.suggest_freq(word)), None)
-    return private.cut  # type: ignore[no-any-return]
+    return private.cut
 
 
 @lru_cache(maxsize=2)

@@ -40,11 +40,15 @@ class Reading:
         """The same, with more weight on the start of each text."""
         return self._count(_LEAD_WEIGHTS)
 
-    def spellings(self) -> list[str]:
-        """The commonest spelling of each term."""
-        uses = np.bincount(self.words.ids, minlength=len(self.term_ids))
-        order = np.lexsort((-uses, self.term_ids))
-        return [self.words.spellings[i] for i in order[np.unique(self.term_ids[order], return_index=True)[1]]]
+    def spellings(self, terms: Sequence[str]) -> list[str]:
+        """The commonest spelling of each term. One that no word has, such as a part of a word, stays as it is."""
+        wanted = set(terms)
+        ids = np.flatnonzero(np.array([term in wanted for term in self.terms])[self.term_ids])
+        uses = np.bincount(self.words.ids, minlength=len(self.term_ids))[ids]
+        ids = ids[np.lexsort((-ids, uses))]  # the last one wins
+        words = self.words.spellings
+        best = {self.terms[term]: words[i] for i, term in zip(ids.tolist(), self.term_ids[ids].tolist(), strict=True)}
+        return [best.get(term, term) for term in terms]
 
     def _count(self, weights: np.ndarray) -> Sparse:
         words = self.words

@@ -51,7 +51,7 @@ def _find_words(kinds: NDArray[np.uint8], han_ends: Bools, texts: Ints, begins: 
             begin = at
             at += 1
             if kind < LETTER:
-                if not (after_break or kind == SPACE or kind == HYPHEN or kind == INVISIBLE):  # noqa: PLR1714
+                if not (after_break or kind == SPACE or kind == HYPHEN or kind == INVISIBLE):
                     begins[count] = ends[count] = 0
                     count += 1
                     after_break = True

@@ -1,0 +1,79 @@
+"""APCESA (Lu, Li and Zhang 2012): affinity propagation on the spectral embedding of a k-means ensemble."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textclust.affinity import Constraints, find_exemplars
+from textclust.arrays import Ints, unit_rows
+from textclust.ensemble import Units, hypergraph, lloyd_members, refine, select_members, spectral_embedding
+from textclust.methods.families import first_members, second_members
+from textclust.methods.plain import describe_run
+from textclust.methods.rows import Outcome, Task
+from textclust.progress import stage
+from textclust.weighting import tfidf
+
+DEFAULT_MEMBERS = 36
+PAPER_MEMBERS = 20
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Where the default departs from the paper."""
+
+    sequential: bool = True  # sequential k-means in three families, rather than Lloyd's
+    balanced: bool = True  # scale H by cluster size, the vectors by their eigenvalues, and the rows to length one
+    reweight: bool = True  # a second round of members and a final polish, on terms weighted by the consensus
+    swap: bool = True  # improve AP's exemplars by local search
+    max_points: int = 600  # beyond this, or 3k, rows are pooled for AP
+
+
+DEFAULT = Recipe()
+PAPER = Recipe(sequential=False, balanced=False, reweight=False, swap=False, max_points=2000)
+
+
+def apcesa(task: Task, recipe: Recipe = DEFAULT) -> Outcome:
+    assert task.n_clusters is not None
+    k, counts, rng = task.n_clusters, task.rows.counts, np.random.default_rng(task.seed)
+    units = Units.of(len(task.rows), task.constraints)
+    n_members = task.n_members or (DEFAULT_MEMBERS if recipe.sequential else PAPER_MEMBERS)
+    n_later = n_members // 2 if recipe.reweight and counts is not None else 0
+
+    # 1. Run k-means m times on TF-IDF.
+    if recipe.sequential:
+        members = first_members(task, n_members - n_later, units, rng)
+    else:
+        points = task.rows.points() if counts is None else tfidf(counts, sublinear=False)
+        members = lloyd_members(points, k, n_members, rng, task.jobs)
+    if n_later:
+        draft = consensus(members, k, task.constraints, task.seed, recipe).labels
+        members = np.vstack([members, second_members(task, draft, n_later, units, rng)])
+    kept = select_members(members, seed=task.seed) if task.select else np.arange(len(members))
+
+    outcome = consensus(members[kept], k, task.constraints, task.seed, recipe)
+    if recipe.reweight and counts is not None and task.rows.vectors is None:
+        with stage("polishing"):
+            outcome = replace(outcome, labels=refine(counts, outcome.labels, k, units))
+    return replace(outcome, members=members, kept=kept)
+
+
+def consensus(
+    members: Ints, n_clusters: int, constraints: Constraints | None = None, seed: int = 0, recipe: Recipe = DEFAULT
+) -> Outcome:
+    """Exactly `n_clusters` clusters that the members (each a row of labels from 0) agree on."""
+    with stage("consensus"):
+        # 2. Lay the members' clusters side by side as the hypergraph H.
+        graph = hypergraph(members, recipe.balanced)
+
+        # 3. Embed the documents with the k leading eigenvectors of H Hᵀ, found through HᵀH.
+        embedding, _ = spectral_embedding(graph, n_clusters, 1.5 if recipe.balanced else 0, seed)
+        embedding = unit_rows(embedding) if recipe.balanced else embedding
+
+        # 4. Run AP, and adjust its preference until it gives k clusters.
+        max_points = max(recipe.max_points, 3 * n_clusters)
+        found = find_exemplars(
+            embedding, n_clusters, constraints=constraints, max_points=max_points, seed=seed, swap=recipe.swap
+        )
+
+    # 5. Each document takes the cluster of its row.
+    return Outcome(found.labels, found.exemplars, embedding=embedding, diagnostics=describe_run(found))

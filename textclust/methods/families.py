@@ -1,0 +1,52 @@
+"""The views of the documents on which the sequential members run. No one view is safe on every corpus."""
+
+import numpy as np
+from scipy import sparse
+
+from textclust.arrays import Ints, Matrix, Sparse, as_sparse, squared_lengths, unit_rows
+from textclust.ensemble import Family, Units, sequential_members, spread_counts
+from textclust.methods.rows import Task
+from textclust.weighting import shares, tfidf, topical_weights, weigh_terms, without_traces
+
+TRACE = 0.01  # dropping weights below this share of a long text costs no quality, and a third of the time
+View = tuple[Sparse, bool]  # rows, and whether they are compared by cosine rather than KL divergence
+
+
+def word_views(counts: Sparse) -> list[View]:
+    """KL on counts, cosine on TF-IDF, and KL on TF-IDF."""
+    weighted = without_traces(tfidf(counts), TRACE)
+    return [(shares(without_traces(counts, TRACE)), False), (unit_rows(weighted), True), (shares(weighted), False)]
+
+
+def vector_views(vectors: Matrix) -> list[View]:
+    """Cosine on the directions, and on a sphere so large that angles follow the distances between the points."""
+    points = vectors - vectors.mean(axis=0) if isinstance(vectors, np.ndarray) else vectors
+    height = 2 * np.sqrt(squared_lengths(points).mean()) or 1
+    lifted = sparse.hstack([as_sparse(points / height), np.ones((points.shape[0], 1), np.float32)])
+    return [(as_sparse(unit_rows(as_sparse(lifted))), True), (as_sparse(unit_rows(vectors)), True)]
+
+
+def first_members(task: Task, n_members: int, units: Units, rng: np.random.Generator) -> Ints:
+    """Members in equal families. Vectors beside the counts add as many members again."""
+    views: list[View] = []
+    sizes: list[int] = []
+    for matrix, views_of in ((task.rows.counts, word_views), (task.rows.vectors, vector_views)):
+        if matrix is not None:
+            more = views_of(matrix)
+            views += more
+            sizes += [len(range(family, n_members, len(more))) for family in range(len(more))]
+    return _run(task, views, sizes, units, rng)
+
+
+def second_members(task: Task, draft: Ints, n_members: int, units: Units, rng: np.random.Generator) -> Ints:
+    """Fresh members on terms weighted by what they say about a draft clustering, which mutes style and filler."""
+    weights = topical_weights(task.rows.counts, draft, int(draft.max()) + 1) ** 0.75
+    rows = without_traces(weigh_terms(task.rows.counts, weights), TRACE)
+    third = n_members // 3
+    return _run(task, [(shares(rows), False), (unit_rows(rows), True)], [n_members - third, third], units, rng)
+
+
+def _run(task: Task, views: list[View], sizes: list[int], units: Units, rng: np.random.Generator) -> Ints:
+    assert task.n_clusters is not None
+    families = [Family(*view, spread_counts(task.n_clusters, size)) for view, size in zip(views, sizes, strict=True)]
+    return sequential_members(families, units, rng, task.jobs)

@@ -1,0 +1,45 @@
+"""The methods without an ensemble: AP, F-AP, AP then k-means, and k-means."""
+
+from dataclasses import replace
+from typing import Any
+
+from textclust.affinity import Exemplars, find_exemplars
+from textclust.arrays import to_dense
+from textclust.ensemble import lloyd
+from textclust.methods.rows import Outcome, Task
+from textclust.progress import stage
+
+
+def ap(task: Task, fast: bool = False) -> Outcome:
+    """Affinity propagation on the documents themselves. Without a number of clusters it finds its own."""
+    with stage("affinity propagation"):
+        found = find_exemplars(
+            task.rows.points(),
+            task.n_clusters,
+            constraints=task.constraints,
+            fast=fast,
+            damping=0.9,
+            seed=task.seed,
+            shortcuts=True,
+        )
+    return Outcome(found.labels, found.exemplars, diagnostics=describe_run(found))
+
+
+def ap_kmeans(task: Task) -> Outcome:
+    """AP gives a coarse clustering, and its exemplars start one k-means run."""
+    coarse, points = ap(task), task.rows.points()
+    centres = to_dense(points[coarse.exemplars])
+    with stage("k-means"):
+        return replace(coarse, labels=lloyd(points, len(centres), task.seed, centres))
+
+
+def kmeans(task: Task) -> Outcome:
+    """The baseline: the best of ten runs of Lloyd's k-means."""
+    assert task.n_clusters is not None
+    with stage("k-means"):
+        return Outcome(lloyd(task.rows.points(), task.n_clusters, task.seed, n_starts=task.n_members or 10))
+
+
+def describe_run(found: Exemplars) -> dict[str, Any]:
+    names = ("preference", "runs", "rounds", "converged", "repaired", "pooled", "n_points")
+    return {name: getattr(found, name) for name in names}

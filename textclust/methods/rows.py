@@ -1,0 +1,82 @@
+"""What every method takes and returns."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from textclust.affinity import Constraints, row_keys
+from textclust.arrays import Floats, Ints, Keys, Matrix, Sparse, as_sparse, with_values
+from textclust.errors import InputError
+from textclust.weighting import tfidf
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Documents as non-negative `counts` of terms, as `vectors` in some space, or as both."""
+
+    counts: Sparse | None = None
+    vectors: Matrix | None = None
+
+    @classmethod
+    def of_matrix(cls, matrix: Matrix, as_counts: bool) -> "Rows":
+        """A tidy copy of the caller's matrix. Vectors are dense unless most of their values are zero."""
+        rows = sparse.csr_array(matrix, dtype=np.float32, copy=True)
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        if not np.abs(rows.data).max(initial=0) < 1e15:
+            raise InputError("The matrix holds NaN, infinite or huge (1e15) values. Remove or rescale them.")
+        if as_counts:
+            return cls(counts=as_sparse(with_values(rows, np.maximum(rows.data, 0))))
+        return cls(vectors=rows.toarray() if 4 * rows.nnz > np.prod(rows.shape, dtype=float) else as_sparse(rows))
+
+    @property
+    def identity(self) -> Matrix:
+        """The view that decides whether two documents are the same."""
+        return self.vectors if self.counts is None else self.counts
+
+    def __len__(self) -> int:
+        return int(self.identity.shape[0])
+
+    def keys(self) -> Keys:
+        return row_keys(self.identity)
+
+    def take(self, index: Ints | slice) -> "Rows":
+        return Rows(*(None if view is None else view[index] for view in (self.counts, self.vectors)))
+
+    def blocks(self, n_clusters: int) -> list["Rows"]:
+        """Consecutive rows, few enough that their scores for every cluster take little memory."""
+        height = min(5000, max(200, 1_000_000 // n_clusters))
+        if len(self) <= height:
+            return [self]
+        return [self.take(slice(first, first + height)) for first in range(0, len(self), height)]
+
+    def points(self) -> Matrix:
+        """The one view for methods that measure distances: the vectors, or else TF-IDF."""
+        return tfidf(self.counts) if self.vectors is None else self.vectors
+
+
+@dataclass(frozen=True)
+class Task:
+    """One clustering problem. Its rows are distinct and in random order."""
+
+    rows: Rows
+    n_clusters: int | None  # None only for the methods that find their own count
+    constraints: Constraints | None = None
+    n_members: int | None = None
+    select: bool = False  # keep one member of each group of similar ones
+    seed: int = 0
+    jobs: int = 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Labels from 0, and whatever else the method can tell about them."""
+
+    labels: Ints
+    exemplars: Ints | None = None  # rows, in no particular order
+    members: Ints | None = None  # the base clusterings, members by rows
+    kept: Ints | None = None  # the positions of the members that were used
+    embedding: Floats | None = None
+    diagnostics: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,125 @@
+"""The linear rule that extends a clustering to any other document."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from textclust.arrays import Floats, Ints, Keys, Matrix, Sparse, as_sparse, cluster_sums, squared_lengths, to_dense
+from textclust.ensemble.refinement import SIZE_PRIOR
+from textclust.errors import InputError
+from textclust.methods.rows import Rows
+from textclust.weighting import level_masses, smoothing, topical_weights, weigh_terms
+
+SHARPNESS = 4.0  # turns mean log-likelihood ratios into odds that roughly match how often an assignment is right
+_MEDIAN_MARGIN = 3.0  # the same for distances: the log odds of a middling document
+
+
+@dataclass(frozen=True, eq=False)
+class TermRule:
+    """A smoothed multinomial per cluster, over terms weighted by how topical they are."""
+
+    weights: Floats
+    typical_mass: float
+    sums: Sparse  # terms by clusters
+
+    @classmethod
+    def fit(cls, counts: Sparse, labels: Ints, n_clusters: int) -> "TermRule":
+        weights = topical_weights(counts, labels, n_clusters)
+        rows = weigh_terms(counts, weights)
+        mass = float(rows.data.sum() / len(labels)) or 1.0
+        return cls(weights, mass, as_sparse(cluster_sums(level_masses(rows, mass), labels, n_clusters).T))
+
+    def scores(self, counts: Sparse, own: Ints) -> Floats:
+        """Log-likelihood ratios against the whole corpus. A fitted row is left out of its `own` cluster."""
+        rows = self._rows(counts)
+        scores: Floats = rows @ self._log_ratios
+        if len(fitted := np.flatnonzero(own >= 0)):
+            rows, clusters = rows[fitted], own[fitted]
+            masses, totals = rows.sum(axis=1), self._totals[clusters]
+            smoothed = self._smoothed[rows.indices, np.repeat(clusters, np.diff(rows.indptr))]
+            rows.data *= np.log1p(-np.minimum(rows.data / smoothed, 0.999))
+            scores[fitted, clusters] += rows.sum(axis=1) - masses * np.log1p(-np.minimum(masses / totals, 0.999))
+        return scores
+
+    def contributions(self, counts: Sparse, cluster: int) -> tuple[Ints, Floats]:
+        """The terms of one row, and what each adds to its score for the cluster."""
+        row = self._rows(counts)
+        return row.indices, SHARPNESS * row.data * self._log_ratios[row.indices, cluster]
+
+    def _rows(self, counts: Sparse) -> Sparse:
+        return level_masses(weigh_terms(counts, self.weights), self.typical_mass)
+
+    @cached_property
+    def _smoothed(self) -> Floats:
+        return np.asarray(to_dense(self.sums) + smoothing(self.sums.sum(axis=1), self.sums.shape[1])[:, None])
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return np.asarray(self._smoothed.sum(axis=0))
+
+    @cached_property
+    def _log_ratios(self) -> Floats:
+        background = self._smoothed.sum(axis=1, keepdims=True) / self._totals.sum()
+        return np.asarray(np.log(self._smoothed / self._totals / background))
+
+
+@dataclass(frozen=True, eq=False)
+class VectorRule:
+    """The nearest centroid."""
+
+    centroids: Floats
+    scale: float
+
+    @classmethod
+    def fit(cls, vectors: Matrix, labels: Ints, n_clusters: int) -> "VectorRule":
+        rule = cls(cluster_sums(vectors.astype(float), labels, n_clusters) / np.bincount(labels)[:, None], 1.0)
+        best = np.sort(rule.scores(vectors[:2000]), axis=1)[:, -2:]
+        return replace(rule, scale=float(np.median(best[:, -1] - best[:, 0])) * SHARPNESS / _MEDIAN_MARGIN or 1.0)
+
+    def scores(self, vectors: Matrix) -> Floats:
+        if vectors.shape[1] != (length := self.centroids.shape[1]):
+            raise InputError(f"The model was fitted on vectors of length {length}, but these have {vectors.shape[1]}.")
+        precise = vectors.astype(float)
+        distances = squared_lengths(precise)[:, None] - 2 * precise @ self.centroids.T + squared_lengths(self.centroids)
+        return np.asarray(-distances / self.scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Scores for any row. The rows that were fitted are remembered by key, and keep their fitted labels."""
+
+    terms: TermRule | None
+    vectors: VectorRule | None
+    keys: Keys  # ascending
+    labels: Ints
+
+    @classmethod
+    def fit(cls, rows: Rows, keys: Keys, labels: Ints) -> "Rule":
+        k = int(labels.max()) + 1
+        terms = None if rows.counts is None else TermRule.fit(rows.counts, labels, k)
+        return cls(terms, None if rows.vectors is None else VectorRule.fit(rows.vectors, labels, k), keys, labels)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels)
+
+    def judge(self, rows: Rows) -> tuple[Ints, Floats, Floats]:
+        """Each row's cluster, its probability for every cluster, and how well it fits the cluster that it fits best."""
+        keys = rows.keys()
+        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        own = np.where(self.keys[places] == keys, self.labels[places], -1)
+        parts = []
+        if self.terms is not None:
+            parts.append(self.terms.scores(rows.counts, own))
+        if self.vectors is not None and rows.vectors is not None:
+            parts.append(self.vectors.scores(rows.vectors))
+        fit = parts[0].max(axis=1)
+        scores = sum(parts[1:], parts[0]) / len(parts)
+        if self.terms is not None:
+            scores += (SIZE_PRIOR * np.log(self.sizes)).astype(scores.dtype)
+        odds = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True)))
+        return np.where(own >= 0, own, scores.argmax(axis=1)), odds / odds.sum(axis=1, keepdims=True), fit
+
+    def predict(self, rows: Rows) -> Ints:
+        return np.concatenate([self.judge(block)[0] for block in rows.blocks(len(self.sizes))])
