@@ -1,0 +1,21 @@
+"""What surrounds a command that fits or assigns: progress, threads and, if asked for, Dask."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from textclust.cli.progress import compilation_announced, shown
+from textclust.jobs.runner import Runner
+from textclust.parallel import count_jobs
+
+
+@contextmanager
+def session(quiet: bool, jobs: int | None, scheduler: str | None = None) -> Iterator[tuple[int, Runner | None]]:
+    """Yield the number of threads, and the runner if it is not this process."""
+    threads = count_jobs(jobs)
+    with shown(quiet) as watcher, compilation_announced(watcher), ExitStack() as stack:
+        runner = None
+        if scheduler is not None:
+            from textclust.jobs.distributed import connect
+
+            runner = stack.enter_context(connect(scheduler, threads))
+        yield threads, runner

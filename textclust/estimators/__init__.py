@@ -1,0 +1,1 @@
+"""TextClusterer and the other scikit-learn classes, as thin wrappers."""

@@ -1,0 +1,45 @@
+"""The consensus of base clusterings that the user brings."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from textclust.arrays import Ints
+from textclust.ensemble import select_members
+from textclust.errors import InputError
+from textclust.methods import Outcome, Rows, Task, apcesa, cluster_rows
+from textclust.scores import label_key, tidy_label
+
+
+def consensus(clusterings: Iterable[Iterable[Any]], n_clusters: int, *, select: bool = False, seed: int = 0) -> Ints:
+    """Exactly `n_clusters` clusters that the clusterings agree on, by APCESA's steps after the k-means runs.
+
+    Each clustering has one label of any kind per item, and any number of clusters. None, NaN and -1 mean that it
+    leaves the item out. `select` first keeps one of each group of similar clusterings.
+    """
+    numbered = [_number(labels) for labels in clusterings]
+    if not numbered or len({len(labels) for labels in numbered}) > 1 or not len(numbered[0]):
+        lengths = sorted({len(labels) for labels in numbered})
+        raise InputError(f"Give one or more clusterings with a label for each item. Their lengths are {lengths}.")
+    members = np.array(numbered)
+    if members.max() < 0:
+        raise InputError("Every label is missing or -1, so there is nothing to agree on.")
+    if select:
+        members = members[select_members(members, seed=seed)]
+    if n_clusters is None:
+        raise InputError("consensus needs the number of clusters.")
+
+    def method(task: Task) -> Outcome:
+        return apcesa.consensus(np.asarray(task.rows.vectors).T.astype(np.int32), n_clusters, seed=seed)
+
+    return cluster_rows(Task(Rows(vectors=members.T.astype(float)), n_clusters, seed=seed), method, True).labels
+
+
+def _number(labels: Iterable[Any]) -> Ints:
+    """Labels from 0, in an order that does not depend on that of the items, and -1 where there is none."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InputError("Give a list of clusterings, each a list of labels.")
+    keys = ["-1" if (label := tidy_label(value)) is None else label_key(label) for value in labels]
+    numbers = {key: number for number, key in enumerate(sorted(set(keys) - {"-1"}))}
+    return np.array([numbers.get(key, -1) for key in keys], np.int32)

@@ -1,0 +1,42 @@
+"""Writing files so that none is ever left half-written."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from textclust.errors import InputError
+
+
+@contextmanager
+def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
+    """A hidden folder to write the named files in. Once all are whole, they replace those in `folder`, in order."""
+    prefix = f".{names[-1][:100]}.textclust-"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if taken := [name for name in names if (folder / name).exists() and not (folder / name).is_file()]:
+            raise InputError(f"Cannot write {folder / taken[0]}: it is not a plain file. Choose another path.")
+        for leftover in folder.iterdir():
+            if leftover.name.startswith(prefix):  # from a run that was killed
+                shutil.rmtree(leftover, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=folder) as staging:
+            yield Path(staging)
+            for name in names:
+                with (Path(staging) / name).open("rb+") as file:
+                    os.fsync(file.fileno())
+            for name in names:
+                (Path(staging) / name).replace(folder / name)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {folder}: {error.strerror or error}. Free some space or choose another path."
+        ) from error
+
+
+def refuse_overwriting(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    existing = [output for output in outputs if output.exists()]
+    for source in inputs if existing else ():
+        for output in existing:
+            if source.exists() and output.samefile(source):
+                raise InputError(f"{output} is an input, and would be overwritten. Choose another output path.")

@@ -1,0 +1,89 @@
+"""Methods by seeds against known topics, on one tokenization."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from textclust.arrays import Ints
+from textclust.corpus import ReadOptions, Source, canonical_labels, open_source
+from textclust.errors import InputError, check_whole
+from textclust.jobs.cluster import draw_sample
+from textclust.jobs.runner import LocalRunner, Runner
+from textclust.model import Prepared, Settings, prepare
+from textclust.model.sample import document_keys
+from textclust.progress import notify, stage
+from textclust.scores import ari, score_counts
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One method's means over the seeds. `seed_agreement` is the mean ARI between seeds, and None for one seed."""
+
+    method: str
+    n_clusters: float
+    nmi: float
+    nmi_spread: float
+    ari: float
+    accuracy: float
+    seed_agreement: float | None
+    seconds: float
+
+
+def run_compare(
+    inputs: Sequence[str], settings: Settings, reading: ReadOptions, methods: Sequence[str], n_seeds: int, jobs: int
+) -> list[Comparison]:
+    """Score each method on the rows whose documents are in the sample: all of them, unless the corpus is larger."""
+    check_whole("The number of seeds", n_seeds, 1, 1000)
+    variants = [replace(settings, method=method) for method in methods]
+    with open_source(inputs, reading) as source:
+        notify(*source.notices)
+        runner = LocalRunner(jobs)
+        sample = draw_sample(source, runner, settings.sample)
+        if not any(canonical_labels(label for _, label in sample.tags)):
+            raise InputError(f"{inputs[0]} has no labels to compare with. Name their column with --label-field.")
+        prepared = prepare(sample, settings, jobs, terms=source.terms)
+        truth = _truth(source, runner, prepared)
+    with stage("comparing", len(variants) * n_seeds) as advance:
+        results = []
+        for variant in variants:
+            runs = []
+            for seed in range(settings.seed, settings.seed + n_seeds):
+                started = time.perf_counter()
+                labels = prepared.labels(prepared.cluster(replace(variant, seed=seed), jobs))
+                runs.append((labels, time.perf_counter() - started))
+                advance(1)
+            results.append(_summarise(variant.method, runs, truth))
+    return results
+
+
+def _truth(source: Source, runner: Runner, prepared: Prepared) -> Counter[tuple[str | None, int]]:
+    """How many rows have each topic and each document of the sample."""
+    keys, truth = prepared.sample.keys, Counter[tuple[str | None, int]]()
+    for labels, found in runner.map(lambda batch: (batch.labels or [], document_keys(batch.documents)), source):
+        places = np.searchsorted(keys, found).clip(max=len(keys) - 1)
+        truth.update((labels[row], int(places[row])) for row in np.flatnonzero(keys[places] == found))
+    return truth
+
+
+def _summarise(method: str, runs: list[tuple[Ints, float]], truth: Counter[tuple[str | None, int]]) -> Comparison:
+    scores = []
+    for labels, _ in runs:
+        pairs, clusters = Counter[tuple[str | None, int]](), labels.tolist()
+        for (topic, place), count in truth.items():
+            pairs[topic, clusters[place]] += count
+        scores.append(score_counts(pairs))
+    agreements = [ari(a, b) for (a, _), (b, _) in combinations(runs, 2)]
+    return Comparison(
+        method=method,
+        n_clusters=float(np.mean([labels.max() + 1 for labels, _ in runs])),
+        nmi=float(np.mean([score.nmi for score in scores])),
+        nmi_spread=float(np.std([score.nmi for score in scores])),
+        ari=float(np.mean([score.ari for score in scores])),
+        accuracy=float(np.mean([score.accuracy for score in scores])),
+        seed_agreement=float(np.mean(agreements)) if agreements else None,
+        seconds=float(np.median([seconds for _, seconds in runs])),  # the first run may also load code
+    )

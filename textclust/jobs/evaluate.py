@@ -1,0 +1,35 @@
+"""Scoring one file of assignments against another of known topics."""
+
+from pathlib import Path
+from typing import Any
+
+from textclust.corpus import join_labels, read_labels
+from textclust.corpus.names import listed
+from textclust.jobs.folder import earlier_results
+from textclust.progress import notify
+from textclust.scores import evaluate
+
+
+def run_evaluate(
+    predicted: str, truth: str, encoding: str | None, id_field: str | None, label_field: str | None
+) -> dict[str, Any]:
+    """The scores as plain values, with the number of ids that only one side has."""
+    assignments = next(iter(earlier_results(Path(predicted))), predicted)
+    joined = join_labels(
+        read_labels(assignments, prefer="cluster"), read_labels(truth, encoding, "label", id_field, label_field)
+    )
+    for ids, side, other in ((joined.missing, predicted, truth), (joined.extra, truth, predicted)):
+        if ids:
+            notify(f"Left out {len(ids):,} ids of {side} that {other} lacks: {listed(ids)}")
+    if joined.n_unlabelled:
+        notify(f"Left out {joined.n_unlabelled:,} documents with a blank label.")
+    clusters = joined.predicted
+    numbered = all(
+        name.removeprefix("-").isdecimal() and len(name) < 10 and str(int(name)) == name for name in clusters
+    )
+    scores = evaluate(joined.truth, map(int, clusters) if numbered else clusters).to_dict()
+    return scores | {
+        "n_unlabelled": joined.n_unlabelled,
+        "n_missing": len(joined.missing),
+        "n_extra": len(joined.extra),
+    }

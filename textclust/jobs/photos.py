@@ -1,0 +1,51 @@
+"""A folder of photos as a source, with a row of histograms for each."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textclust.arrays import as_sparse
+from textclust.corpus import Batch, Partition, Source, list_files, skip_notices
+from textclust.errors import InputError
+from textclust.features.photos import PHOTO_SUFFIXES, photo_features, thumbnail
+from textclust.jobs.cluster import ClusterJob, cluster_source
+from textclust.jobs.folder import earlier_results
+from textclust.progress import stage
+
+
+def run_images(job: ClusterJob, jobs: int) -> dict[str, Any]:
+    source, paths = open_photos(job.inputs, jobs, earlier_results(job.output))
+    return cluster_source(job, source, jobs, thumbnail=lambda name: thumbnail(paths[name]))
+
+
+def open_photos(inputs: Sequence[str], jobs: int, exclude: Sequence[Path] = ()) -> tuple[Source, dict[str, Path]]:
+    """The source, and the path of each id. Subfolders are labels."""
+    paths: dict[str, Path] = {}
+    labels: list[str | None] = []
+    notices = []
+    for given in inputs:
+        if Path(given).is_dir():
+            listing = list_files(given, exclude)
+            files, skipped, prefix = listing.files, listing.skipped, f"{given}/" if len(inputs) > 1 else ""
+        elif Path(given).is_file():
+            files, skipped, prefix = {Path(given).name: Path(given)}, {}, given.removesuffix(Path(given).name)
+        else:
+            raise InputError(f"There is no folder or photo at {given}. Check the path.")
+        for name, path in files.items():
+            if Path(name).suffix.lower() not in PHOTO_SUFFIXES:
+                skipped[name] = "not a photo"
+            elif prefix + name not in paths:
+                paths[prefix + name] = path
+                labels.append(name.partition("/")[0] if "/" in name else None)
+        notices += skip_notices(given, skipped)
+    if not paths:
+        raise InputError(" ".join([f"There are no photos in {', '.join(inputs)}. Check the path.", *notices]))
+    with stage("reading photos"):
+        photos = photo_features(list(paths.values()), jobs)
+    ids = list(paths)
+    notices += [f"{ids[row]} is unreadable and gets cluster -1: {why}" for row, why in photos.unreadable.items()]
+    if len(photos.unreadable) == len(ids):
+        raise InputError(f"None of the {len(ids)} photos can be read. {notices[-1]}")
+    batches = [Batch(as_sparse(photos.rows), ids, labels if any(labels) else None)]
+    return Source([Partition((partial(iter, batches),))], notices, list(paths.values()), is_matrix=True), paths

@@ -1,0 +1,53 @@
+"""Where the work on each batch of a source happens."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol, TypeVar
+
+from textclust.corpus import Batch, Source
+from textclust.parallel import run_each
+
+Result = TypeVar("Result")
+Combine = Callable[[Iterable[Result]], Result]
+
+_KEPT_BYTES = 50_000_000
+
+
+class Runner(Protocol):
+    def map(self, work: Callable[[Batch], Result], source: Source) -> Iterable[Result]:
+        """The result for each batch, in input order."""
+
+    def reduce(self, work: Callable[[Batch], Result], combine: Combine[Result], source: Source) -> Result:
+        """The batches' results combined in input order. `combine` may also be given results of its own."""
+
+
+class LocalRunner:
+    """Threads of this process. The batches of a small source are kept, so that it is read only once."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._kept: tuple[Source, list[Batch]] | None = None
+
+    def map(self, work: Callable[[Batch], Result], source: Source) -> Iterable[Result]:
+        return run_each(work, self._batches(source), self._jobs)
+
+    def reduce(self, work: Callable[[Batch], Result], combine: Combine[Result], source: Source) -> Result:
+        return combine(self.map(work, source))
+
+    def _batches(self, source: Source) -> Iterator[Batch]:
+        if self._kept is not None and self._kept[0] is source:
+            yield from self._kept[1]
+            return
+        kept, size = [], 0
+        for batch in source.batches():
+            size += _size(batch)
+            kept.append(batch)
+            if size > _KEPT_BYTES:
+                kept.clear()
+            yield batch
+        self._kept = (source, kept) if size <= _KEPT_BYTES else None
+
+
+def _size(batch: Batch) -> int:
+    """Roughly, with the overhead of each row's Python objects."""
+    content = sum(map(len, batch.documents)) if isinstance(batch.documents, list) else 8 * batch.documents.nnz
+    return int(content + 150 * len(batch) + (0 if batch.carried is None else batch.carried.estimated_size()))

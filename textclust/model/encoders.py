@@ -1,0 +1,87 @@
+"""How a model turns documents into the rows that its rule judges."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from textclust.arrays import Bools, Floats, Ints, as_sparse
+from textclust.errors import InputError
+from textclust.features.embeddings import embed
+from textclust.features.reading import Reading
+from textclust.features.vocabulary import MAX_TERMS, Vocabulary
+from textclust.methods import Rows
+from textclust.model.sample import Documents, take
+from textclust.model.settings import Settings
+from textclust.progress import stage
+
+Kind = Literal["texts", "counts", "vectors", "photos"]
+
+_TERMS_TIMES_CLUSTERS = 30_000_000
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Rows for the `usable` documents only, with the share of each one's terms that the model knows."""
+
+    usable: Bools
+    rows: Rows
+    known_share: Floats
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """For texts, the vocabulary and its commonest spellings. For a matrix, `spellings` names the columns."""
+
+    kind: Kind
+    spellings: list[str]
+    vocabulary: Vocabulary | None = None
+
+    def encode(self, documents: Documents, settings: Settings, vectors: Floats | None = None) -> Encoded:
+        if isinstance(documents, list) != (self.kind == "texts"):
+            given = "texts" if isinstance(documents, list) else "a matrix"
+            raise InputError(f"This model was fitted on {self.kind}, and cannot assign {given}.")
+        if isinstance(documents, list):
+            encoded = self.count(Reading.of(documents, settings.analyzer), settings)
+            return _with_vectors(encoded, documents, settings, vectors)
+        if documents.shape[1] != len(self.spellings):
+            raise InputError(f"The model needs {len(self.spellings):,} columns; the matrix has {documents.shape[1]:,}.")
+        usable = np.asarray(abs(documents).sum(axis=1) != 0)
+        return Encoded(usable, Rows.of_matrix(documents[usable], self.kind == "counts"), np.ones(usable.sum()))
+
+    def count(self, reading: Reading, settings: Settings) -> Encoded:
+        assert self.vocabulary is not None
+        counts = reading.lead_counts
+        rows = as_sparse(self.vocabulary.rows(counts, reading.terms, settings.analyzer))
+        usable = np.diff(rows.indptr) > 0
+        known = (counts @ self.vocabulary.knows(reading.terms).astype(np.float32))[usable] / counts.sum(axis=1)[usable]
+        return Encoded(usable, Rows(rows if usable.all() else rows[usable]), known)
+
+
+def encode_texts(
+    texts: list[str], settings: Settings, protected: Ints, vectors: Floats | None, jobs: int
+) -> tuple[Encoder, Encoded, Reading]:
+    """The encoder for a sample of texts, the sample's rows, and its words. `protected` texts keep their rare terms."""
+    with stage("finding terms"):
+        reading = Reading.of(texts, settings.analyzer, jobs)
+        max_terms = min(MAX_TERMS, _TERMS_TIMES_CLUSTERS // (settings.k or 1))
+        # The second try is for texts that only their rarest or commonest terms tell apart.
+        for spared in (protected, np.arange(len(texts))):
+            vocabulary = Vocabulary.choose(reading.lead_counts, reading.terms, settings.analyzer, max_terms, spared)
+            encoder = Encoder("texts", reading.spellings(vocabulary.terms), vocabulary)
+            encoded = encoder.count(reading, settings)
+            if _has_distinct(encoded.rows, settings.k or 1):
+                break
+    return encoder, _with_vectors(encoded, texts, settings, vectors), reading
+
+
+def _has_distinct(rows: Rows, count: int) -> bool:
+    return any(len(np.unique(rows.take(slice(first)).keys())) >= count for first in (10 * count, len(rows)))
+
+
+def _with_vectors(encoded: Encoded, texts: list[str], settings: Settings, vectors: Floats | None) -> Encoded:
+    if vectors is not None:
+        vectors = vectors[encoded.usable]
+    elif settings.embed is not None and encoded.usable.any():
+        vectors = embed(settings.embed, take(texts, np.flatnonzero(encoded.usable)))
+    return replace(encoded, rows=Rows(encoded.rows.counts, vectors))
