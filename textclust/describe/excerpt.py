@@ -1,20 +1,22 @@
 """A sample of one cluster's running text, which shows how its terms are spelt and what they stand next to."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from textclust.arrays import Ints
 from textclust.describe.ranking import spread
+from textclust.describe.wording import join_pair
 from textclust.features.reading import Reading
-from textclust.features.user_words import join_words
 from textclust.features.words import BREAK
 
 _DOCUMENTS = 300
 _WORDS = 30_000
 _SPELLINGS = 60  # uses of a term that vote on its spelling
 _NEARBY = 3
+_ACRONYM = 4  # letters
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,12 @@ class Excerpt:
 
     def places(self, term: int) -> Ints:
         """Where the term stands."""
-        return (self._terms == term).nonzero()[0]
+        return np.flatnonzero(self._terms == term)
+
+    def is_unit(self, places: Ints) -> bool:
+        """True for a term that nearly always follows a number, such as 元 or "pct"."""
+        before = self._written(spread(places, _SPELLINGS) - 1)
+        return len(before) >= 5 and sum(word.isdecimal() for word in before) >= 0.7 * len(before)
 
     def commonest_phrase(self, places: Ints) -> Phrase | None:
         """The phrase in which the term at `places` most often stands, if at least three documents use it."""
@@ -59,31 +66,44 @@ class Excerpt:
 
     def spell_phrase(self, phrase: Phrase) -> str:
         """The phrase as it is most often written."""
-        return join_words([self.spell(phrase.places), self.spell(phrase.places + 1)])
+        first, second = self.spell(phrase.places), self.spell(phrase.places + 1)
+        if second.istitle():  # a name, whose first half keeps its capital even if it only ever opens a line
+            first = _commonest(word for word in self._written(phrase.places) if word.lower() == first.lower())
+        return join_pair(first, second)
 
     def spell(self, places: Ints) -> str:
         """The commonest word at these places, with capitals only where it has them in the middle of a sentence."""
         places = spread(places, _SPELLINGS)
-        written = [self._spellings[i] for i in self._ids[places].tolist()]
-        lowered = [word.lower() for word in written]
-        plain = Counter(lowered).most_common(1)[0][0]
-        uses = [(at, word) for at, word, low in zip(places.tolist(), written, lowered, strict=True) if low == plain]
-        forms = Counter(word for _, word in uses)
-        if 3 * forms[plain] >= len(uses):
+        written = self._written(places)
+        plain = _commonest(word.lower() for word in written)
+        uses = [(at, word) for at, word in zip(places.tolist(), written, strict=True) if word.lower() == plain]
+        if 2 * written.count(plain) > len(uses):
             return plain
-        telling = Counter(word for at, word in uses if word == plain or self._in_running_text(at))
-        if not telling:
-            return plain if (word := forms.most_common(1)[0][0]) == plain.capitalize() else word
-        return plain if 3 * telling[plain] >= telling.total() else telling.most_common(1)[0][0]
+        telling = [word for at, word in uses if self._in_running_text(at)]
+        if 5 * len(telling) >= len(uses):
+            return _commonest(telling)
+        word = _commonest(word for _, word in uses)
+        shouted = word.isupper() and word.isalpha() and len(word) > _ACRONYM
+        return plain if plain in written or shouted or word == plain.capitalize() else word
+
+    def _written(self, places: Ints) -> list[str]:
+        return [self._spellings[i] for i in self._ids[places].tolist()]
 
     def _in_running_text(self, at: int) -> bool:
         """False at the start of a sentence, and in a headline, where the content words around have capitals too."""
         if self._ids[at - 1] == BREAK:
             return False
+        around = 0
         for step in (1, -1):
             for near in range(at + step, at + step * (_NEARBY + 1), step):
                 if self._ids[near] == BREAK:
                     break
                 if self._terms[near] and not self._spellings[self._ids[near]][0].isupper():
                     return True
-        return False
+                around += 1
+        # Two words on their own are more often a name than a headline.
+        return around == 1 and not self._spellings[self._ids[at]].isupper()
+
+
+def _commonest(words: Iterable[str]) -> str:
+    return Counter(words).most_common(1)[0][0]

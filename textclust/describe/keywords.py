@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from textclust.arrays import Ints, Sparse, as_sparse
 from textclust.describe.excerpt import Excerpt, Phrase
 from textclust.describe.ranking import cluster_members, rank_terms
@@ -10,21 +12,23 @@ from textclust.describe.wording import is_debris, repeats
 from textclust.features.reading import Reading
 
 N_KEYWORDS = 10
-_PHRASE_SHARE = 0.5  # a word gives way to a phrase that holds this share of its uses
+# A word gives way to a phrase that holds this share of its own uses, and of its partner's.
+_OWN_SHARE = 0.5
+_PARTNER_SHARE = 0.2
 
 
 def text_keywords(reading: Reading, labels: Ints, n_clusters: int) -> list[list[str]]:
     """What sets each cluster apart, best first, as the cluster's own documents spell it."""
     members = cluster_members(labels, n_clusters)
-    candidates = [_candidates(ranked, reading.terms) for ranked in rank_terms(reading.lead_counts, members)]
+    candidates = [_candidates(ranked, reading.terms) for ranked in rank_terms(reading.counts, members)]
     keywords = [
         _written(terms, Excerpt(reading, rows), reading.terms) if terms else []
         for terms, rows in zip(candidates, members, strict=True)
     ]
-    if unseen := [cluster for cluster, terms in enumerate(candidates) if terms and not keywords[cluster]]:
-        spellings = reading.spellings()  # these clusters' terms all stand past the openings that an excerpt holds
-        for cluster in unseen:
-            keywords[cluster] = _without_repeats(spellings[term] for term in candidates[cluster])
+    # Rarely, a cluster's terms all stand past the openings that an excerpt holds, or are all units.
+    if unseen := {cluster: terms[0] for cluster, terms in enumerate(candidates) if terms and not keywords[cluster]}:
+        for cluster, spelling in zip(unseen, reading.spellings(np.array([*unseen.values()])), strict=True):
+            keywords[cluster] = [spelling]
     return keywords
 
 
@@ -35,7 +39,7 @@ def matrix_keywords(counts: Sparse, terms: Sequence[str], labels: Ints, n_cluste
 
 
 def merge_keywords(keywords: list[list[str]], sizes: Sequence[int]) -> list[str]:
-    """Keywords for the union of clusters. A keyword counts by its rank and its cluster's size, in every list it is in."""
+    """Keywords for the union of clusters. Each list votes for its keywords, by their rank and its cluster's size."""
     votes: defaultdict[str, float] = defaultdict(float)
     for words, size in zip(keywords, sizes, strict=True):
         for rank, word in enumerate(words):
@@ -67,23 +71,27 @@ def _written(candidates: list[int], excerpt: Excerpt, terms: Sequence[str]) -> l
     for term in candidates:
         if len(shown) == N_KEYWORDS:
             break
-        if any(term in key for key in shown) or not len(places := excerpt.places(term)):
+        if any(term in key for key in shown) or not len(places := excerpt.places(term)) or excerpt.is_unit(places):
             continue
-        phrase = excerpt.commonest_phrase(places)
-        if phrase and len(phrase.places) >= _PHRASE_SHARE * len(places) and not _has_debris(phrase, terms):
-            key: tuple[int, ...] = phrase.terms
-            text = excerpt.spell_phrase(phrase)
-            partner = sum(key) - term
-            if (partner,) in shown and len(phrase.places) >= 0.2 * len(excerpt.places(partner)):
-                # "Tony" adds nothing after "Blair", but completes it.
-                shown = dict((key, text) if old == (partner,) else (old, word) for old, word in shown.items())
-                continue
+        phrase = _set_phrase(term, places, excerpt, terms)
+        key, text = (phrase.terms, excerpt.spell_phrase(phrase)) if phrase else ((term,), excerpt.spell(places))
+        # "Tony" adds nothing after "Blair", but completes it.
+        completed = next((old for old in shown if set(old) < set(key)), None)
+        if any(repeats(text, earlier) for old, earlier in shown.items() if old != completed):
+            continue
+        if completed:
+            shown = dict((key, text) if old == completed else (old, earlier) for old, earlier in shown.items())
         else:
-            key, text = (term,), excerpt.spell(places)
-        if not any(repeats(text, earlier) for earlier in shown.values()):
             shown[key] = text
     return list(shown.values())
 
 
-def _has_debris(phrase: Phrase, terms: Sequence[str]) -> bool:
-    return any(is_debris(terms[term]) for term in phrase.terms)
+def _set_phrase(term: int, places: Ints, excerpt: Excerpt, terms: Sequence[str]) -> Phrase | None:
+    """The phrase to show for a term, if its two words belong together: "prime minister", but not "analysts said"."""
+    phrase = excerpt.commonest_phrase(places)
+    if phrase is None or len(phrase.places) - 1 < _OWN_SHARE * len(places):
+        return None
+    if any(len(terms[part]) == 1 or is_debris(terms[part]) for part in phrase.terms):
+        return None
+    partner = sum(phrase.terms) - term
+    return phrase if len(phrase.places) >= _PARTNER_SHARE * len(excerpt.places(partner)) else None

@@ -56,7 +56,7 @@ def axis(title: str = "") -> dict[str, Any]:
 
 def label_axis(labels: list[str]) -> dict[str, Any]:
     """An axis that names positions 0, 1, 2 and so on. Labels may repeat or look like numbers."""
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticklabelstandoff": 6}
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "ticks": "", "ticklabelstandoff": 6}
     return {**axis(), **ticks, "showgrid": False, "range": [len(labels) - 0.5, -0.5]}
 
 
