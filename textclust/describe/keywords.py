@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from textclust.arrays import Ints, Sparse, as_sparse
 from textclust.describe.excerpt import Excerpt, Phrase
 from textclust.describe.ranking import cluster_members, rank_terms
@@ -27,7 +25,9 @@ def text_keywords(reading: Reading, labels: Ints, n_clusters: int) -> list[list[
     ]
     # Rarely, a cluster's terms all stand past the openings that an excerpt holds, or are all units.
     if unseen := {cluster: terms[0] for cluster, terms in enumerate(candidates) if terms and not keywords[cluster]}:
-        for cluster, spelling in zip(unseen, reading.spellings(np.array([*unseen.values()])), strict=True):
+        for cluster, spelling in zip(
+            unseen, reading.spellings([reading.terms[term] for term in unseen.values()]), strict=True
+        ):
             keywords[cluster] = [spelling]
     return keywords
 
