@@ -42,9 +42,9 @@ def test_a_large_tree_accounts_for_every_cluster(make_run):
 def test_confusion_shades_by_share_of_the_topic():
     table = {"topics": ["a", 7], "clusters": [1, -1], "counts": [[3, 1], [0, 5]]}
     figure = confusion_figure({"scores": {"confusion": table}})
-    assert figure["data"][0]["z"] == [[0.75, 0.25], [0, 1]]
-    assert figure["layout"]["xaxis"]["ticktext"] == ["Cluster 1", "Unassigned"]
-    assert figure["layout"]["yaxis"]["ticktext"] == ["a", "7"]
+    assert figure["data"][0]["z"] == [[1, 0], [0.25, 0.75]]
+    assert figure["layout"]["xaxis"]["ticktext"] == ["Unassigned", "Cluster 1"]
+    assert figure["layout"]["yaxis"]["ticktext"] == ["7", "a"]
 
 
 def test_k_figure_marks_the_choice_and_the_next_best(make_run):

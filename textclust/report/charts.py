@@ -6,6 +6,7 @@ from textclust.errors import InputError
 from textclust.report.style import ACCENT, GREY, Figure, Summary, axis, brief_name, colour, figure, label_axis, literal
 
 MAX_ROWS = 50  # of a figure that names each row
+_ROUND = (2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 
 
 def sizes_figure(summary: Summary) -> Figure:
@@ -43,11 +44,12 @@ def k_figure(summary: Summary) -> Figure:
         trace(choice["alternatives"]) | marked | {"marker": {"color": GREY, "size": 9}},
         trace([choice["chosen"]]) | marked | {"marker": {"color": ACCENT, "size": 13}, "texttemplate": "<b>%{x}</b>"},
     ]
-    steps = {"dtick": 1} if len(evidence) < 12 and max(evidence, default=0) < 20 else {}
+    # Candidates may run to hundreds, while the good ones are often small and close together.
+    last = max(evidence, default=1)
+    ticks = [k for k in _ROUND if k <= last] if last > 20 else list(range(1, last + 1))
+    across = axis("Number of clusters") | {"type": "log" if last > 20 else "linear", "tickvals": ticks}
     margin = {"l": 8, "r": 8, "t": 24, "b": 8}
-    return figure(
-        traces, 280, {"xaxis": axis("Number of clusters") | steps, "yaxis": axis("Evidence"), "margin": margin}
-    )
+    return figure(traces, 280, {"xaxis": across, "yaxis": axis("Evidence"), "margin": margin})
 
 
 def confusion_figure(summary: Summary) -> Figure:
@@ -56,7 +58,9 @@ def confusion_figure(summary: Summary) -> Figure:
         raise InputError("There is no confusion table, since no topics are known. Give the documents labels.")
     table = summary["scores"]["confusion"]
     counts = np.array(table["counts"])
-    rows, columns = (np.sort(np.argsort(-counts.sum(axis=a), kind="stable")[:MAX_ROWS]) for a in (1, 0))
+    rows, columns = (np.argsort(-counts.sum(axis=a), kind="stable")[:MAX_ROWS] for a in (1, 0))
+    # Topics in order of their main cluster, so that a good result reads as a diagonal.
+    rows = rows[np.lexsort((rows, counts[np.ix_(rows, columns)].argmax(axis=1)))]
     shares = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))[np.ix_(rows, columns)]
     counts = counts[np.ix_(rows, columns)]
     names = {cluster["cluster"]: cluster["name"] for cluster in summary.get("clusters", [])} | {-1: "Unassigned"}
@@ -88,5 +92,6 @@ def confusion_figure(summary: Summary) -> Figure:
         "textfont": {"size": 11},
         "hoverinfo": "skip",
     }
-    across = label_axis([brief_name(name, 20) for name in clusters]) | {"range": [-0.5, len(clusters) - 0.5]}
-    return figure([heat, numbers], 130 + 26 * len(rows), {"xaxis": across, "yaxis": label_axis(topics)})
+    across = label_axis([brief_name(name, 20) for name in clusters])
+    across |= {"range": [-0.5, len(clusters) - 0.5], "tickangle": -45, "ticklabeloverflow": "allow"}
+    return figure([heat, numbers], 150 + 26 * len(rows), {"xaxis": across, "yaxis": label_axis(topics)})

@@ -21,7 +21,7 @@ _ASSETS = Path(__file__).parent / "assets"
 
 _SCORES = (
     ("nmi", "NMI", "Information shared by clusters and topics"),
-    ("ari", "ARI", "Agreement on pairs; chance gives 0"),
+    ("ari", "ARI", "Agreement on pairs, beyond chance"),
     ("accuracy", "Accuracy", "With one cluster matched to each topic"),
     ("purity", "Purity", "Share in their cluster's main topic"),
     ("f_measure", "F-measure", "Balance of precision and recall"),
@@ -86,15 +86,16 @@ def _body(summary: Summary, clusters: list[dict[str, Any]]) -> bytes:
 
 
 def _rows(table: dict[str, Any]) -> list[tuple[str, str]]:
-    return [(name.replace("_", " "), _plain(value)) for name, value in list(table.items())[:_MAX_LISTED]]
+    given = [(name, value) for name, value in table.items() if value not in (None, [], ())]
+    return [(name.replace("_", " "), _plain(value)) for name, value in given[:_MAX_LISTED]]
 
 
 def _plain(value: object) -> str:
     if isinstance(value, list | tuple):
-        return shorten(", ".join(map(_plain, value[:_MAX_LISTED])), 200) or "none"
+        return ", ".join(map(_plain, value[:5])) + f", … ({len(value):,} in all)" * (len(value) > 5)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value:.4g}" if isinstance(value, float) else shorten("none" if value is None else value, 200)
+    return f"{value:.4g}" if isinstance(value, float) else shorten(value, 200)
 
 
 def _coverage(summary: Summary, packed: Packed) -> str:

@@ -1,13 +1,16 @@
 """The map of the documents as a plotly figure dict."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 
+from textclust.arrays import Floats
 from textclust.report.documents import ReportDocuments
 from textclust.report.style import Figure, Summary, brief_name, colour, figure, literal, shorten
 
 _LABELS = 50
+_CROWDED = 400  # with fewer dots, a label stands above its cloud, where it hides none
 
 
 def map_figure(summary: Summary, documents: ReportDocuments) -> Figure:
@@ -25,7 +28,7 @@ def map_figure(summary: Summary, documents: ReportDocuments) -> Figure:
 def bare_map(summary: Summary, documents: ReportDocuments) -> Figure:
     """The map without hover text, for the page, which already holds the documents."""
     x, y = np.asarray(documents.positions, np.float64).round(3).T.tolist()
-    size = float(np.clip(260 / max(len(x), 1) ** 0.5, 4.5, 11))
+    size = float(np.clip(260 / max(len(x), 1) ** 0.5, 4.5, 13))
     dots = {
         "type": "scatter",
         "mode": "markers",
@@ -36,15 +39,18 @@ def bare_map(summary: Summary, documents: ReportDocuments) -> Figure:
         "unselected": {"marker": {"opacity": 0.1}},
         "hoverinfo": "none",
     }
-    labels = []
-    for cluster in sorted(summary["clusters"], key=lambda cluster: -cluster["size"])[:_LABELS]:
-        if len(points := documents.positions[documents.clusters == cluster["cluster"]]):
-            middle = points.mean(axis=0).tolist()
-            text = brief_name(cluster["name"], 20 if cluster["name"].isascii() else 12)
-            style = {"showarrow": False, "bgcolor": "rgba(255,255,255,0.85)", "borderpad": 2, "font": {"weight": 600}}
-            labels.append({"x": middle[0], "y": middle[1], "text": text, **style})
+    largest = sorted(summary["clusters"], key=lambda cluster: -cluster["size"])[:_LABELS]
+    clouds = [(cluster["name"], documents.positions[documents.clusters == cluster["cluster"]]) for cluster in largest]
+    labels = [_label(name, points, len(x) < _CROWDED) for name, points in clouds if len(points)]
     axes = {"xaxis": {"visible": False}, "yaxis": {"visible": False, "scaleanchor": "x"}}
     return figure([dots], 560, {**axes, "annotations": labels})
+
+
+def _label(name: str, points: Floats, above: bool) -> dict[str, Any]:
+    x, y = points.mean(axis=0).tolist()
+    place = {"x": x, "y": float(points[:, 1].max()), "yshift": 18} if above else {"x": x, "y": y}
+    style = {"showarrow": False, "bgcolor": "rgba(255,255,255,0.85)", "borderpad": 2, "font": {"weight": 600}}
+    return {"text": brief_name(name, 26 if above else 20), **place, **style}
 
 
 def _lines(text: str) -> list[str]:

@@ -37,8 +37,9 @@ def literal(value: object, limit: int) -> str:
 
 
 def brief_name(name: str, limit: int) -> str:
-    """A label for a figure: as many whole keywords of the name as fit."""
-    while len(name) > limit and ", " in name:
+    """A label for a figure: as many whole keywords of the name as fit. A Chinese character takes two places."""
+    name = shorten(name, 2 * limit)
+    while len(name) + sum(character >= "⺀" for character in name) > limit and ", " in name:
         name = name.rpartition(", ")[0]
     return literal(name, limit)
 

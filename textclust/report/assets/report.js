@@ -9,8 +9,13 @@ const EXEMPLAR = 2;
 
 const cards = new Map([...document.querySelectorAll(".card")].map((card) => [Number(card.dataset.cluster), card]));
 const colours = run.figures.map.data[0].marker.color;
-// Exemplars first, then typical documents, then the rest by confidence.
-const ranked = docs.id.map((_, i) => i).sort((a, b) => docs.role[b] - docs.role[a] || docs.confidence[b] - docs.confidence[a] || a - b);
+// Exemplars first and then typical documents, both by cluster; then the rest by confidence.
+const ranked = [...docs.id.keys()].sort(
+  (a, b) =>
+    docs.role[b] - docs.role[a] ||
+    (docs.role[a] && docs.cluster[a] - docs.cluster[b]) ||
+    docs.confidence[b] - docs.confidence[a],
+);
 const state = { cluster: null, opened: null, words: [] };
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
@@ -158,7 +163,7 @@ function draw(id) {
   } else {
     byId(id).style.height = `${layout.height}px`;
   }
-  if (id === "confusion") byId(id).style.minWidth = `${180 + 30 * layout.xaxis.tickvals.length}px`;
+  if (id === "confusion") byId(id).style.minWidth = `${140 + 24 * layout.xaxis.tickvals.length}px`;
   return Plotly.newPlot(id, data, layout, { responsive: true, displayModeBar: false, showTips: false }).then(listen);
 }
 
@@ -200,6 +205,13 @@ async function setTheme(dark) {
   document.documentElement.classList.toggle("dark", dark);
   await Promise.all(Object.keys(run.figures).map(draw));
   document.body.dataset.drawn = dark ? "dark" : "light";
+}
+
+// A phone has room for smaller dots and one keyword a cloud.
+if (byId("map").clientWidth < 500) {
+  const { data, layout } = run.figures.map;
+  data[0].marker.size *= 0.6;
+  for (const label of layout.annotations) Object.assign(label, { text: label.text.split(", ")[0], borderpad: 0 });
 }
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
