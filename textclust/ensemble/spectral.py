@@ -46,7 +46,9 @@ def leading_eigenpairs(matrix: Sparse, count: int, seed: int = 0) -> tuple[Float
         values, vectors = np.linalg.eigh(to_dense(matrix).astype(np.float64))
     else:
         operator = to_dense(matrix) if matrix.nnz > size**2 / 20 else matrix
-        basis = np.random.default_rng(seed).standard_normal((size, width), np.float32)
+        # The first members' clusters are already near the answer. Noise brings in whatever they miss.
+        basis = np.random.default_rng(seed).standard_normal((size, width), np.float32) * np.float32(0.3 / size**0.5)
+        basis[:width] += np.eye(width, dtype=np.float32)
         for _ in range(ITERATIONS):
             basis = _orthonormal(operator @ (operator @ basis))
         values, rotation = np.linalg.eigh((basis.T @ (operator @ basis)).astype(np.float64))

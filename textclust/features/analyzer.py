@@ -9,7 +9,7 @@ import Stemmer
 
 from textclust.errors import InputError
 from textclust.features import stop_words
-from textclust.features.characters import HAN, LETTER, fold, kind_of, tidy
+from textclust.features.characters import HAN, fold, kind_of, tidy
 from textclust.features.tokenizers import (
     FunctionTokenizer,
     NltkTokenizer,
@@ -19,12 +19,11 @@ from textclust.features.tokenizers import (
 )
 from textclust.features.user_words import EntryJoiner, join_words, parse_entry
 from textclust.features.words import Words
-from textclust.parallel import run_all, text_slices
 
 TOKENIZERS = ("rjieba", "jieba", "nltk")
-PART = "·"  # starts a term that is a piece of a word: it helps to cluster, but is no keyword
 
 _UNSTEMMED = ("none", "zh", "chinese", "ja", "japanese", "ko", "korean", "th", "thai")
+_FIRST_WORD_SIGN = "\u0900"  # in the alphabets before it, a single letter is no word
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'(?=\w\w)|'(?:s|re|ve|ll|d|m)$")
 
 
@@ -43,29 +42,13 @@ class Analyzer:
         self._stemmer()
 
     def split(self, texts: Sequence[str], jobs: int = 1) -> Words:
-        return Words.concatenate(run_all(self._split_chunk, [texts[rows] for rows in text_slices(texts)], jobs))
+        words = self._tokenizer.split(texts, jobs)
+        return self._joiner.join(words) if self._joiner else words
 
     def terms(self, spellings: Sequence[str]) -> list[str]:
         """The term of each spelling, or an empty string where it has none."""
-        words = fold(spellings)
-        distinct = list(set(words))
-        term_of = dict(zip(distinct, self._normalise(distinct), strict=True))
-        stopped = self._stopped_terms
-        return ["" if (term := term_of[word]) in stopped else term for word in words]
-
-    def parts(self, terms: Sequence[str]) -> dict[int, list[str]]:
-        """By position, pieces that relate terms to their kin: a Chinese word's characters, a Korean word's start."""
-        if callable(self.tokenizer):
-            return {}
-        return {
-            i: [PART + term[:2]] if "가" <= term[0] <= "힣" else [PART + character for character in term]
-            for i, term in enumerate(terms)
-            if "㐀" <= term < "ꀀ" or "가" <= term < "힤"
-        }
-
-    def _split_chunk(self, texts: Sequence[str]) -> Words:
-        words = self._tokenizer.split(texts)
-        return self._joiner.join(words) if self._joiner else words
+        terms, stopped = self._normalise(fold(spellings)), self._stopped_terms
+        return ["" if term in stopped else term for term in terms] if stopped else terms
 
     def _normalise(self, words: list[str]) -> list[str]:
         english = self.language.lower() in ("english", "en", *_UNSTEMMED)
@@ -73,9 +56,15 @@ class Analyzer:
         if callable(self.tokenizer):
             return ["" if word in function_words else word for word in words]
         bare = [("" if word.endswith("n't") else _CLITIC.sub("", word)) if "'" in word else word for word in words]
-        usable = [word if word not in function_words and _has_content(word) else "" for word in bare]
-        stems, entries = self._stemmer()(usable), self._user_entries
-        return [word if word in entries else stem for word, stem in zip(words, stems, strict=True)]
+        terms = self._stemmer()(
+            [
+                "" if word in function_words or word.isdecimal() or word < _FIRST_WORD_SIGN and len(word) < 2 else word
+                for word in bare
+            ]
+        )
+        if entries := self._user_entries:
+            return [word if word in entries else term for word, term in zip(words, terms, strict=True)]
+        return terms
 
     def _stemmer(self) -> Callable[[list[str]], list[str]]:
         """A new stemmer each time, since one cannot be shared between threads."""
@@ -130,10 +119,3 @@ class Analyzer:
             return []
         words = self._tokenizer.split(entries)
         return fold([join_words(words.of_text(i)).strip(".") for i in range(len(words))])
-
-
-def _has_content(word: str) -> bool:
-    """False for bare numbers and single letters. One Chinese character or Korean syllable is a word."""
-    if len(word) > 1:
-        return not word.isdecimal()
-    return bool(word) and (kind_of(word) > LETTER or "가" <= word <= "힣")

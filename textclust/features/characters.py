@@ -83,7 +83,7 @@ def tidy(words: Sequence[str]) -> list[str]:
     """Words without line breaks, in their usual form: NFKC, no invisible characters, straight apostrophes."""
     points = encode("\n".join([*words, ""]))
     visible = decode(points[kinds_of(points) != INVISIBLE])
-    return [unicodedata.normalize("NFKC", word) for word in visible.replace("’", "'").split("\n")[:-1]]
+    return unicodedata.normalize("NFKC", visible.replace("’", "'")).split("\n")[:-1]
 
 
 def fold(words: Sequence[str]) -> list[str]:
@@ -94,8 +94,9 @@ def fold(words: Sequence[str]) -> list[str]:
 
 
 def kind_of(character: str) -> int:
-    """The kind of one character that has been met before."""
-    return int(KINDS[ord(character)])
+    if KINDS[point := ord(character)] == UNSEEN:
+        _describe(point)
+    return int(KINDS[point])
 
 
 def _describe(point: int) -> None:

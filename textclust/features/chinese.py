@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import chain
 from threading import Lock
 
 import numpy as np
@@ -15,7 +16,7 @@ from textclust.features.characters import HAN, SIMPLIFIED, Characters, decode, l
 Segmenter = Callable[[str], Iterable[str]]
 Entries = tuple[tuple[str, int | None], ...]  # words with their frequencies, where given
 
-_BLOCKS = re.compile(r"(?s).{1,1000}(?<![^\n])|.{1,1000}")  # jieba's HMM is quadratic in the length of a run
+_RUNS = re.compile(r"[^\n]{1,1000}|\n")  # jieba's HMM is quadratic in the length of a run; rjieba's is not
 _loading = Lock()
 
 
@@ -31,15 +32,9 @@ def han_word_ends(characters: Characters, reference: bool, entries: Entries) -> 
     simplified[~is_han[shown]] = ord("\n")
     with _loading:
         segment = _jieba(entries) if reference else _rjieba(entries)
-    lengths = bytearray()
-    for block in _BLOCKS.findall(decode(simplified)):
-        words = list(segment(block))
-        try:
-            lengths += bytes(map(len, words))
-        except ValueError:  # a word of over 255 characters is no word
-            lengths += b"\1" * len(block)
+    lengths = np.fromiter(map(len, segment(decode(simplified))), np.int64)
     shown_ends = np.zeros(len(simplified), np.bool_)
-    shown_ends[np.frombuffer(lengths, np.uint8).cumsum(dtype=np.int64) - 1] = True
+    shown_ends[lengths.cumsum() - 1] = True
     ends[shown] = shown_ends
     return ends
 
@@ -67,4 +62,4 @@ def _jieba(entries: Entries) -> Segmenter:
         private.initialize()
     for word, frequency in entries:
         private.add_word(word, max(frequency or 0, private.suggest_freq(word)))
-    return private.cut  # type: ignore[no-any-return]
+    return lambda text: chain.from_iterable(map(private.cut, _RUNS.findall(text)))

@@ -1,7 +1,4 @@
-"""A stable 64-bit key per text, blind to case, white space and Unicode form.
-
-Saved models store these keys, so the function is part of the model format.
-"""
+"""A stable 64-bit key per text, blind to case, white space and Unicode form."""
 
 from collections.abc import Sequence
 
@@ -26,13 +23,19 @@ def _hash_texts(points: CodePoints, kinds: NDArray[np.uint8], starts: Ints, deco
         key = np.uint64(0xCBF29CE484222325)
         gap = np.uint64(1 << 21)  # set on a word's first character, in place of the white space before it
         for at in range(starts[text], starts[text + 1]):
-            if kinds[at] == SPACE:
-                gap = np.uint64(1 << 21)
-            elif kinds[at] != INVISIBLE:
-                parts = decomposed[points[at]]
-                while parts:
-                    key = (key ^ gap ^ (parts & np.uint64(0x1FFFFF))) * np.uint64(0x9E3779B97F4A7C15)
-                    key ^= key >> np.uint64(29)
-                    parts >>= np.uint64(21)
-                    gap = np.uint64(0)
+            parts, is_space = decomposed[points[at]], kinds[at] == SPACE
+            if kinds[at] == INVISIBLE:
+                continue
+            mixed = _mix(key ^ gap, parts)
+            while parts >> np.uint64(21):
+                parts >>= np.uint64(21)
+                mixed = _mix(mixed, parts)
+            # Choosing afterwards is faster than a branch, which would be mispredicted at every word.
+            key, gap = key if is_space else mixed, np.uint64(is_space) << np.uint64(21)
         keys[text] = key
+
+
+@kernel
+def _mix(key: np.uint64, parts: np.uint64) -> np.uint64:
+    key = (key ^ (parts & np.uint64(0x1FFFFF))) * np.uint64(0x9E3779B97F4A7C15)
+    return key ^ (key >> np.uint64(29))

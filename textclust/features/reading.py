@@ -15,6 +15,7 @@ from textclust.features.words import Words, number
 # Titles and opening sentences say most about the topic, so a text's first terms count up to three times.
 # Sixteenths add up exactly, which keeps a row, and so its hash, the same on every machine.
 _LEAD_WEIGHTS = (np.round(16 + 32 * 0.94 ** np.arange(80)) / 16).astype(np.float32)
+_SPELLING_SAMPLE = 1_000_000  # words; enough to know how a term is usually written
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,14 @@ class Reading:
 
     def spellings(self, terms: Sequence[str]) -> list[str]:
         """The commonest spelling of each term. One that no word has, such as a part of a word, stays as it is."""
+        uses = np.bincount(self.words.ids[:_SPELLING_SAMPLE], minlength=len(self.term_ids))
+        order = np.argsort(-uses, kind="stable")
+        commonest = np.full(len(self.terms), len(order))
+        np.minimum.at(commonest, self.term_ids[order], np.arange(len(order)))
         wanted = set(terms)
-        ids = np.flatnonzero(np.array([term in wanted for term in self.terms])[self.term_ids])
-        uses = np.bincount(self.words.ids, minlength=len(self.term_ids))[ids]
-        ids = ids[np.lexsort((-ids, uses))]  # the last one wins
-        words = self.words.spellings
-        best = {self.terms[term]: words[i] for i, term in zip(ids.tolist(), self.term_ids[ids].tolist(), strict=True)}
-        return [best.get(term, term) for term in terms]
+        found = np.flatnonzero([term in wanted for term in self.terms])
+        best = dict(zip(map(self.terms.__getitem__, found.tolist()), order[commonest[found]].tolist(), strict=True))
+        return [self.words.spellings[best[term]] if term in best else term for term in terms]
 
     def _count(self, weights: np.ndarray) -> Sparse:
         words = self.words

@@ -1,5 +1,8 @@
 """Find the words of many texts in one pass, without making a Python string for each."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,17 +29,44 @@ from textclust.features.words import BREAK, Words
 LONGEST_WORD = 48  # anything longer is encoded data, not language
 
 
-def scan(characters: Characters, han_ends: Bools) -> Words:
+@dataclass(frozen=True)
+class Scan:
+    """Like `Words`, but the spellings are still code points: a line each."""
+
+    ids: Ints
+    starts: Ints
+    letters: CodePoints
+    n_spellings: int
+
+
+def scan(characters: Characters, han_ends: Bools) -> Scan:
     """Split into words. `han_ends` marks the last character of each Chinese word."""
-    points = characters.points
-    capacity = len(points) + 1  # untouched pages cost nothing
-    begins, ends, ids = (np.empty(capacity, np.int32) for _ in range(3))
+    begins, ends = np.empty((2, len(characters.points) + 1), np.int32)  # untouched pages cost nothing
     starts = np.zeros_like(characters.starts)
     n_words = _find_words(characters.kinds, han_ends, characters.starts, begins, ends, starts)
-    slots = np.zeros(1 << int(n_words + n_words // 4 + 1).bit_length(), np.int32)
-    letters, offsets = np.empty(3 * capacity, np.uint32), np.zeros(n_words + 2, np.int32)
-    n_letters = _number_words(points, begins[:n_words], ends, slots, ids, letters, offsets)
-    return Words(ids[:n_words].copy(), starts, tidy(decode(letters[: n_letters - 1]).split("\n")))
+    return _numbered(characters.points, begins[:n_words], ends[:n_words], starts)
+
+
+def gather(scans: Sequence[Scan]) -> Words:
+    """The words of consecutive scans. Only now does each distinct spelling become a string."""
+    whole = scans[0]
+    if len(scans) > 1:
+        letters = np.concatenate([part.letters for part in scans])
+        letters.flags.writeable = False  # as the points of a text are; the kernel would be compiled again
+        ends = np.flatnonzero(letters == ord("\n")).astype(np.int32)
+        starts = np.cumsum(np.concatenate([[0], *(np.diff(part.starts) for part in scans)]))
+        whole = _numbered(letters, np.concatenate([[0], ends[:-1] + 1], dtype=np.int32), ends, starts)
+        new_ids = np.split(whole.ids, np.cumsum([part.n_spellings for part in scans[:-1]]))
+        whole = replace(whole, ids=np.concatenate([new[part.ids] for new, part in zip(new_ids, scans, strict=True)]))
+    return Words(whole.ids, whole.starts, tidy(decode(whole.letters[:-1]).split("\n")))
+
+
+def _numbered(points: CodePoints, begins: Ints, ends: Ints, starts: Ints) -> Scan:
+    count = len(begins)
+    slots, ids = np.zeros(1 << (count + count // 4 + 1).bit_length(), np.int32), np.empty(count, np.int32)
+    letters, offsets = np.empty(2 * len(points) + count + 1, np.uint32), np.zeros(count + 2, np.int32)
+    n_spellings = _number_words(points, begins, ends, slots, ids, letters, offsets)
+    return Scan(ids, starts, letters[: offsets[n_spellings]].copy(), n_spellings)
 
 
 @kernel
@@ -51,7 +81,7 @@ def _find_words(kinds: NDArray[np.uint8], han_ends: Bools, texts: Ints, begins: 
             begin = at
             at += 1
             if kind < LETTER:
-                if not (after_break or kind == SPACE or kind == HYPHEN or kind == INVISIBLE):
+                if not (after_break or kind == SPACE or kind == HYPHEN or kind == INVISIBLE):  # noqa: SIM109
                     begins[count] = ends[count] = 0
                     count += 1
                     after_break = True
@@ -127,4 +157,4 @@ def _number_words(
             n_spellings += 1
             offsets[n_spellings] = free + length + 1
         ids[word] = slots[slot]
-    return int(offsets[n_spellings])
+    return n_spellings

@@ -11,8 +11,9 @@ import polars as pl
 from textclust.errors import InputError
 from textclust.features.characters import Characters, tidy
 from textclust.features.chinese import Entries, han_word_ends
-from textclust.features.scanner import scan
+from textclust.features.scanner import Scan, gather, scan
 from textclust.features.words import Words
+from textclust.parallel import run_all, text_slices
 
 TokenizerFunction = Callable[[str], Iterable[str]]
 
@@ -28,7 +29,7 @@ _MARKUP = "(?i)" + "|".join(
 
 
 class Tokenizer(Protocol):
-    def split(self, texts: Sequence[str]) -> Words: ...
+    def split(self, texts: Sequence[str], jobs: int = 1) -> Words: ...
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,10 @@ class ScriptTokenizer:
     reference_jieba: bool = False
     han_entries: Entries = ()
 
-    def split(self, texts: Sequence[str]) -> Words:
+    def split(self, texts: Sequence[str], jobs: int = 1) -> Words:
+        return gather(run_all(self._scan, [texts[rows] for rows in text_slices(texts)], jobs))
+
+    def _scan(self, texts: Sequence[str]) -> Scan:
         characters = Characters.of(self._prepare(texts))
         return scan(characters, han_word_ends(characters, self.reference_jieba, self.han_entries))
 
@@ -64,7 +68,8 @@ class FunctionTokenizer:
 
     function: TokenizerFunction
 
-    def split(self, texts: Sequence[str]) -> Words:
+    def split(self, texts: Sequence[str], jobs: int = 1) -> Words:
+        """Always on one thread: the function may not be safe on more."""
         words = Words.from_lists([self._words(text) for text in texts])
         return Words(words.ids, words.starts, tidy([" ".join(word.split()) for word in words.spellings]))
 

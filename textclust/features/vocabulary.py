@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from scipy import sparse
 
-from textclust.arrays import Bools, Ints, Sparse, document_frequencies
+from textclust.arrays import Bools, Ints, Sparse, document_frequencies, with_values
 from textclust.features.analyzer import Analyzer
+from textclust.features.parts import split_into_parts
 
 MAX_TERMS = 30_000
 _SMALL_CORPUS = 50  # below this many documents, no term can be spared
@@ -31,39 +33,43 @@ class Vocabulary:
         protected: Ints | None = None,
     ) -> "Vocabulary":
         """Keep the most frequent terms that can tell documents apart, and all terms of the `protected` rows."""
-        frequencies = document_frequencies(counts)
-        parts = analyzer.parts(terms)
-        whole = [terms[i] for i in parts if frequencies[i] >= _COMMON]
-        new_terms = list(dict.fromkeys(part for i in parts if frequencies[i] < _COMMON for part in parts[i]))
-        if new_terms:
-            counts = cls([*terms, *new_terms], whole).rows(counts, terms, analyzer)
-            terms, frequencies = [*terms, *new_terms], document_frequencies(counts)
+        frequencies, whole = document_frequencies(counts), []
+        by_part, parts = _parts(terms, analyzer)
+        if parts:
+            common = (frequencies >= _COMMON) & (np.diff(by_part.indptr) > 0)
+            whole = [terms[i] for i in np.flatnonzero(common).tolist()]
+            counts = sparse.hstack([counts, counts @ _without_rows(by_part, common)], format="csr")
+            terms, frequencies = [*terms, *parts], document_frequencies(counts)
         keep = _useful(frequencies, counts.shape[0], max_terms)
         # A document with words of its own only is still a document.
         emptied = np.flatnonzero(counts @ keep.astype(np.float32) == 0)
-        for rows in (emptied, protected):
-            if rows is not None:
-                keep[_first_terms(counts[rows])] = True
+        keep[_first_terms(counts[emptied if protected is None else np.union1d(emptied, protected)])] = True
         kept = np.flatnonzero(keep)
         # Frequent terms first, so that the busiest rows of the centroids lie together in memory.
         return cls([terms[i] for i in kept[np.argsort(-frequencies[kept], kind="stable")].tolist()], whole)
 
     def rows(self, counts: Sparse, terms: list[str], analyzer: Analyzer) -> Sparse:
         """Counts over `terms` as counts over this vocabulary."""
-        column_of = self._columns.get
-        sources, targets = list(range(len(terms))), [column_of(term, -1) for term in terms]
-        for source, parts in analyzer.parts(terms).items():
-            if terms[source] not in self._whole:
-                sources += [source] * len(parts)
-                targets += [column_of(part, -1) for part in parts]
-        pairs = np.array([sources, targets], np.int32)
-        pairs = pairs[:, pairs[1] >= 0]
-        shape = (len(terms), len(self.terms))
-        return counts @ sparse.csr_array((np.ones(pairs.shape[1], np.float32), tuple(pairs)), shape=shape)
+        mapping = self._mapping(terms)
+        by_part, parts = _parts(terms, analyzer)
+        if parts:
+            is_whole = np.fromiter(map(self._whole.__contains__, terms), np.bool_, len(terms))
+            mapping += _without_rows(by_part, is_whole) @ self._mapping(parts)
+        return counts @ mapping
 
     def knows(self, terms: list[str]) -> Bools:
-        columns, whole = self._columns, self._whole
-        return np.array([term in columns or term in whole for term in terms], np.bool_)
+        return np.fromiter(map(self._known.__contains__, terms), np.bool_, len(terms))
+
+    def _mapping(self, terms: list[str]) -> Sparse:
+        columns = np.fromiter(map(self._columns.get, terms, repeat(-1)), np.int32, len(terms))
+        found = columns >= 0
+        starts = np.concatenate([[0], found.cumsum()], dtype=np.int32)
+        shape = (len(terms), len(self.terms))
+        return sparse.csr_array((np.ones(starts[-1], np.float32), columns[found], starts), shape=shape)
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return self._whole.union(self.terms)
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -72,6 +78,17 @@ class Vocabulary:
     @cached_property
     def _whole(self) -> frozenset[str]:
         return frozenset(self.whole)
+
+
+def _parts(terms: list[str], analyzer: Analyzer) -> tuple[Sparse, list[str]]:
+    """The words of a user's own tokenizer are taken as they are."""
+    return (None, []) if callable(analyzer.tokenizer) or max(terms) < "\u3000" else split_into_parts(terms)
+
+
+def _without_rows(matrix: Sparse, dropped: Bools) -> Sparse:
+    kept = with_values(matrix, matrix.data * np.repeat(~dropped, np.diff(matrix.indptr))).copy()
+    kept.eliminate_zeros()
+    return kept
 
 
 def _useful(frequencies: Ints, n_documents: int, max_terms: int) -> Bools:

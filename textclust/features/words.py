@@ -24,15 +24,6 @@ class Words:
         ids, spellings = number(chain.from_iterable((*words, "") for words in texts))
         return cls(ids, np.cumsum([0, *(len(words) + 1 for words in texts)]), spellings)
 
-    @classmethod
-    def concatenate(cls, parts: Sequence["Words"]) -> "Words":
-        if len(parts) == 1:
-            return parts[0]
-        new_ids, spellings = number(chain.from_iterable(part.spellings for part in parts))
-        renumberings = np.split(new_ids, np.cumsum([len(part.spellings) for part in parts]))
-        ids = np.concatenate([new.take(part.ids) for new, part in zip(renumberings, parts, strict=False)])
-        return cls(ids, np.cumsum(np.concatenate([[0], *(np.diff(part.starts) for part in parts)])), spellings)
-
     def __len__(self) -> int:
         return len(self.starts) - 1
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from textclust.arrays import Floats, Ints, Keys, Matrix, Sparse, as_sparse, cluster_sums, squared_lengths, to_dense
+from textclust.compiled import kernel
 from textclust.ensemble.refinement import SIZE_PRIOR
 from textclust.errors import InputError
 from textclust.methods.rows import Rows
@@ -32,14 +33,9 @@ class TermRule:
 
     def scores(self, counts: Sparse, own: Ints) -> Floats:
         """Log-likelihood ratios against the whole corpus. A fitted row is left out of its `own` cluster."""
-        rows = self._rows(counts)
-        scores: Floats = rows @ self._log_ratios
-        if len(fitted := np.flatnonzero(own >= 0)):
-            rows, clusters = rows[fitted], own[fitted]
-            masses, totals = rows.sum(axis=1), self._totals[clusters]
-            smoothed = self._smoothed[rows.indices, np.repeat(clusters, np.diff(rows.indptr))]
-            rows.data *= np.log1p(-np.minimum(rows.data / smoothed, 0.999))
-            scores[fitted, clusters] += rows.sum(axis=1) - masses * np.log1p(-np.minimum(masses / totals, 0.999))
+        rows, scores = self._rows(counts), np.zeros((counts.shape[0], len(self._totals)), np.float32)
+        tables = self._log_ratios, self._smoothed, self._totals
+        _add_scores(rows.indptr, rows.indices, rows.data, own.astype(np.int32), *tables, scores)
         return scores
 
     def contributions(self, counts: Sparse, cluster: int) -> tuple[Ints, Floats]:
@@ -48,7 +44,7 @@ class TermRule:
         return row.indices, SHARPNESS * row.data * self._log_ratios[row.indices, cluster]
 
     def _rows(self, counts: Sparse) -> Sparse:
-        return level_masses(weigh_terms(counts, self.weights), self.typical_mass)
+        return as_sparse(level_masses(weigh_terms(counts, self.weights), self.typical_mass))
 
     @cached_property
     def _smoothed(self) -> Floats:
@@ -62,6 +58,30 @@ class TermRule:
     def _log_ratios(self) -> Floats:
         background = self._smoothed.sum(axis=1, keepdims=True) / self._totals.sum()
         return np.asarray(np.log(self._smoothed / self._totals / background))
+
+
+@kernel
+def _add_scores(
+    starts: Ints,
+    terms: Ints,
+    values: Floats,
+    own: Ints,
+    log_ratios: Floats,
+    smoothed: Floats,
+    totals: Floats,
+    scores: Floats,
+) -> None:
+    for row in range(len(own)):
+        mass, loss, least = np.float32(0), np.float32(0), np.float32(1e-3)
+        for entry in range(starts[row], starts[row + 1]):
+            term, value = np.uint32(terms[entry]), values[entry]
+            for cluster in range(len(totals)):
+                scores[row, cluster] += value * log_ratios[term, cluster]
+            if own[row] >= 0:
+                mass += value
+                loss += value * np.log(max(np.float32(1) - value / smoothed[term, own[row]], least))
+        if own[row] >= 0:
+            scores[row, own[row]] += loss - mass * np.log(max(np.float32(1) - mass / totals[own[row]], least))
 
 
 @dataclass(frozen=True, eq=False)
