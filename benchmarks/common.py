@@ -1,5 +1,9 @@
-"""What the benchmarks share: the corpora, timing a whole process, and Markdown tables."""
+"""What the benchmarks share: the corpora, options, timing, and Markdown tables.
 
+The timed peers import this, so it uses the standard library alone.
+"""
+
+import argparse
 import gzip
 import json
 import os
@@ -8,11 +12,13 @@ import subprocess
 import sys
 import sysconfig
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 TEXTCLUST = Path(sysconfig.get_path("scripts")) / "textclust"
+Result = TypeVar("Result")
 
 # These pin OpenBLAS to slower kernels, which would cost the peers more than textclust.
 _BLAS_OVERRIDES = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -25,10 +31,11 @@ class Corpus:
     name: str
     k: int
     chinese: bool = False
+    matrix_file: str | None = None
 
     @property
     def path(self) -> Path:
-        path = corpora_folder() / f"{self.name}.jsonl.gz"
+        path = corpora_folder() / (self.matrix_file or f"{self.name}.jsonl.gz")
         if not path.is_file():
             raise SystemExit(f"{path} is missing. Add it, or name the other corpora with --corpora.")
         return path
@@ -51,6 +58,39 @@ CORPORA = {
         Corpus("shopping10", 10, chinese=True),
     )
 }
+MATRICES = {
+    **{
+        name: Corpus(name, k, matrix_file=f"matrices/{name}.mtx.gz")
+        for name, k in (("tr11", 9), ("tr31", 7), ("hitech", 6), ("classic", 4))
+    },
+    "re0": Corpus("re0", 13, matrix_file="matrices/re0.mat"),
+}
+
+
+def make_parser(name: str, description: str, corpora: Iterable[str], n_seeds: int) -> argparse.ArgumentParser:
+    """A parser with --corpora and --seeds."""
+    parser = argparse.ArgumentParser(prog=f"python -m benchmarks.{name}", description=description)
+    parser.add_argument("--corpora", nargs="+", choices=[*corpora], default=[*corpora], help="default: all")
+    parser.add_argument("--seeds", type=_at_least_one, default=n_seeds, help=f"runs to average (default: {n_seeds})")
+    return parser
+
+
+def _at_least_one(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("must be a whole number, at least 1")
+    return int(text)
+
+
+def announced(names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        print(f"Running {name}", file=sys.stderr, flush=True)
+        yield name
+
+
+def timed(work: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
+    """What the call returns, and its wall seconds."""
+    start = time.perf_counter()
+    return work(*arguments), time.perf_counter() - start
 
 
 def corpora_folder() -> Path:
@@ -99,6 +139,24 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in cells:
         print("| " + " | ".join(map(str.ljust, row, widths)) + " |")
     print(flush=True)
+
+
+def print_figures(title: str, note: str, columns: Sequence[str], figures: Mapping[str, Sequence[float]]) -> None:
+    """Print a section with a row for each corpus, and their means: the text corpora apart from the matrices."""
+    rows = []
+    for kind, is_matrix in (("texts", False), ("matrices", True)):
+        group = {name: values for name, values in figures.items() if (name in MATRICES) == is_matrix}
+        rows += [[name, *values] for name, values in group.items()]
+        if len(group) > 1:
+            means = [sum(column) / len(group) for column in zip(*group.values(), strict=True)]
+            rows.append([f"**mean of {len(group)} {kind}**", *means])
+    print_section(title, note, ["corpus", *columns], rows)
+
+
+def print_section(title: str, note: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        print(f"### {title}\n\n{note}\n")
+        print_table(header, rows)
 
 
 def _measure(command: list[str]) -> int:
