@@ -1,0 +1,32 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from textclust.features.analyzer import Analyzer
+from textclust.features.reading import Reading
+
+
+@pytest.fixture(params=["rjieba", "jieba", "nltk"])
+def tokenizer(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def terms_of():
+    """A function from a text, and an analyzer's settings, to the text's terms in order."""
+
+    def terms_of(text, *settings, **named_settings):
+        reading = Reading.of([text], Analyzer(*settings, **named_settings))
+        return [reading.terms[term] for term in reading.term_ids[reading.words.ids] if term]
+
+    return terms_of
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    """The texts of the bundled corpora, by language."""
+    return {
+        path.stem: [json.loads(line)["text"] for line in path.read_text("utf-8").splitlines()]
+        for path in (Path(__file__).parents[2] / "corpora").glob("*.jsonl")
+    }
