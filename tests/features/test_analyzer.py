@@ -19,6 +19,7 @@ def test_text_without_content_has_no_terms(terms_of, tokenizer, text):
         ("經濟發展與國際貿易", "经济发展与国际贸易"),
         ("醫院裡的醫生說頭髮", "医院里的医生说头发"),
         ("臺灣颱風", "台湾台风"),
+        ("隨著時間，他看著窗外，接著說", "随着时间，他看着窗外，接着说"),
     ],
 )
 def test_both_chinese_scripts_give_the_same_terms(terms_of, tokenizer, traditional, simplified):
@@ -122,7 +123,7 @@ def test_half_width_katakana_is_katakana(terms_of, tokenizer):
         ("French", "l'école écoles d’école"),
         ("spanish", "gato gatos gatas"),
         ("russian", "книга книги КНИГАМИ"),
-        ("italian", "dell'arte arte arti"),
+        ("italian", "dell'albero albero alberi"),
     ],
 )
 def test_forms_of_a_word_share_a_term(terms_of, tokenizer, language, forms):

@@ -5,6 +5,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
 
 from textclust.affinity import find_exemplars
+from textclust.errors import InputError
 from textclust.methods import METHODS, Rows, Task
 from textclust.methods.apcesa import DEFAULT, PAPER, consensus
 
@@ -34,15 +35,28 @@ def test_the_papers_recipe_step_for_step(planted, seed):
 
 
 @pytest.mark.parametrize("recipe", [DEFAULT, PAPER], ids=["default", "paper"])
-@pytest.mark.parametrize("n_components", [2, 4, 5, 9])
+@pytest.mark.parametrize("n_components", [4, 5, 9])
 @pytest.mark.parametrize("n_members", [5, 80])
 def test_members_that_all_agree_give_k_clusters(recipe, n_components, n_members):
     components = np.arange(60) % n_components
     outcome = consensus(np.tile(components, (n_members, 1)), 4, recipe=recipe)
     assert set(outcome.labels.tolist()) == set(range(4))
     assert np.isfinite(outcome.embedding).all()
-    # Components are split only if there are too few, and joined only if there are too many.
-    assert len(set(zip(components, outcome.labels, strict=True))) == max(4, n_components)
+    assert len(set(zip(components, outcome.labels, strict=True))) == n_components
+
+
+@pytest.mark.parametrize("recipe", [DEFAULT, PAPER], ids=["default", "paper"])
+@pytest.mark.parametrize("n_components", [1, 2, 3])
+def test_fewer_components_than_k_give_k_clusters(recipe, n_components):
+    members = 2 * (np.arange(60) % n_components) + np.random.default_rng(0).integers(2, size=(5, 60))
+    outcome = consensus(members, 4, recipe=recipe)
+    assert set(outcome.labels.tolist()) == set(range(4))
+    assert np.isfinite(outcome.embedding).all()
+
+
+def test_rows_that_no_member_tells_apart_are_not_split():
+    with pytest.raises(InputError, match=r"\b4\b.*\b2\b"):
+        consensus(np.tile(np.arange(60) % 2, (5, 1)), 4)
 
 
 def test_the_consensus_beats_its_members():

@@ -9,7 +9,7 @@ from textclust import TextClusterer, read_corpus
 from textclust.methods import METHODS, Rows, Task, cluster_rows
 
 
-@pytest.mark.parametrize(("name", "floor"), [("bbc", 0.78), ("cnews-1k", 0.65), ("tweet", 0.78)])
+@pytest.mark.parametrize(("name", "floor"), [("bbc", 0.78), ("cnews-1k", 0.75), ("tweet", 0.78)])
 def test_texts(public_corpora, name, floor):
     corpus = read_corpus(public_corpora / f"{name}.jsonl.gz")
     labels = TextClusterer(len(set(corpus.labels))).fit(corpus.texts).labels_

@@ -97,7 +97,7 @@ def test_known_labels_name_their_clusters_and_links_hold(texts):
 
 def test_markup_and_numbers_are_not_among_the_keywords(texts):
     marked = [
-        f'<p class="story{i % 3}">{text}&nbsp;{2020 + i % 3} https://site{i % 3}.example/x desk{i % 3}@paper.example</p>'
+        f'<p class="story{i % 3}">{text}&nbsp;{2020 + i % 3} https://site{i % 3}.example/x desk{i % 3}@a.example</p>'
         for i, text in enumerate(texts)
     ]
     model = fit(marked)
