@@ -38,8 +38,10 @@ def _common(
     pass
 
 
-@app.command()
-def cluster(
+@app.command("batch", help="Cluster each dump on its own, into a subfolder of DIR. A rerun skips what is finished.")
+@app.command("cluster", help="Cluster documents, and write assignments, a summary, a model and a report.")
+def cluster_or_batch(
+    context: typer.Context,
     inputs: o.Inputs,
     output: o.Folder,
     k: o.K = "auto",
@@ -67,14 +69,24 @@ def cluster(
     no_report: o.NoReport = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """Cluster documents, and write assignments, a summary, a model and a report."""
+    """The two commands take the same options."""
     values = dict(locals())
     from textclust.cli.session import session
-    from textclust.jobs.cluster import run_cluster
 
-    with session(quiet, jobs, scheduler) as (threads, runner):
-        summary = run_cluster(o.read_job(values, inputs, _command()), threads, runner)
-    tables.print_summary(summary, output)
+    job = o.read_job(values, inputs, _command())
+    if context.command.name == "batch":
+        from textclust.cli.batch import report_batch
+        from textclust.jobs.batch import run_batch
+
+        with session(quiet, jobs, scheduler) as (threads, runner):
+            outcomes = run_batch(job, threads, runner)
+        report_batch(outcomes, output)
+    else:
+        from textclust.jobs.cluster import run_cluster
+
+        with session(quiet, jobs, scheduler) as (threads, runner):
+            summary = run_cluster(job, threads, runner)
+        tables.print_summary(summary, output)
 
 
 @app.command()

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 Values = dict[str, Any]  # a command's parameters by name; one that it lacks keeps its default
 
-Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="Files, folders or archives; - is standard input.")]
+Inputs = Annotated[
+    list[str], Argument(metavar="INPUT...", help="Files, folders or archives. Except in batch, - is standard input.")
+]
 K = Annotated[str, Option("-k", "--clusters", metavar="K", help="The number of clusters, or auto.")]
 Folder = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The folder for the results.")]
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 from textclust.cli.progress import compilation_announced, shown
-from textclust.jobs.runner import Runner
 from textclust.parallel import count_jobs
+
+if TYPE_CHECKING:
+    from textclust.jobs.distributed import DaskRunner
 
 
 @contextmanager
-def session(quiet: bool, jobs: int | None, scheduler: str | None = None) -> Iterator[tuple[int, Runner | None]]:
+def session(quiet: bool, jobs: int | None, scheduler: str | None = None) -> Iterator[tuple[int, "DaskRunner | None"]]:
     """Yield the number of threads, and the runner if it is not this process."""
     threads = count_jobs(jobs)
     with shown(quiet) as watcher, compilation_announced(watcher), ExitStack() as stack:
