@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from textclust.errors import InputError
@@ -14,6 +14,7 @@ from textclust.errors import InputError
 def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
     """A hidden folder to write the named files in. Once all are whole, they replace those in `folder`, in order."""
     prefix = f".{names[-1][:100]}.textclust-"
+    is_new = not os.path.lexists(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if taken := [name for name in names if (folder / name).exists() and not (folder / name).is_file()]:
@@ -32,10 +33,22 @@ def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
         raise InputError(
             f"Cannot write to {folder}: {error.strerror or error}. Free some space or choose another path."
         ) from error
+    finally:
+        if is_new:
+            with suppress(OSError):  # it is empty only if the run failed
+                folder.rmdir()
+
+
+@contextmanager
+def staged_file(path: Path) -> Iterator[Path]:
+    """The same for one file. A link stays a link, and the file that it leads to is replaced."""
+    path = Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114 (Path's can raise)
+    with staged(path.parent, [path.name]) as staging:
+        yield staging / path.name
 
 
 def refuse_overwriting(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    existing = [output for output in outputs if output.exists()]
+    existing = [output for output in outputs if os.path.exists(output)]  # noqa: PTH110 (Path's can raise)
     for source in inputs if existing else ():
         for output in existing:
             if source.exists() and output.samefile(source):

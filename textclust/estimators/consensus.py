@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from textclust.affinity import row_keys
 from textclust.arrays import Ints
 from textclust.ensemble import select_members
-from textclust.errors import InputError
-from textclust.methods import Outcome, Rows, Task, apcesa, cluster_rows
+from textclust.errors import InputError, check_whole
+from textclust.methods import Outcome, Rows, Task, apcesa, check_task, cluster_rows
+from textclust.methods.clustering import MAX_CLUSTERS
 from textclust.scores import label_key, tidy_label
 
 
@@ -23,12 +25,16 @@ def consensus(clusterings: Iterable[Iterable[Any]], n_clusters: int, *, select: 
         lengths = sorted({len(labels) for labels in numbered})
         raise InputError(f"Give one or more clusterings with a label for each item. Their lengths are {lengths}.")
     members = np.array(numbered)
+    check_whole("The number of clusters", n_clusters, 1, min(MAX_CLUSTERS, members.shape[1]))
+    check_task(n_clusters, None, seed)
     if members.max() < 0:
         raise InputError("Every label is missing or -1, so there is nothing to agree on.")
     if select:
         members = members[select_members(members, seed=seed)]
-    if n_clusters is None:
-        raise InputError("consensus needs the number of clusters.")
+    _, first, kinds = np.unique(row_keys(members.T), return_index=True, return_inverse=True)
+    if len(first) < n_clusters:  # no clustering tells the others apart, so as few items as possible leave their kind
+        kinds[np.setdiff1d(np.arange(len(kinds)), first)[: n_clusters - len(first)]] = range(len(first), n_clusters)
+        members = kinds[None]
 
     def method(task: Task) -> Outcome:
         return apcesa.consensus(np.asarray(task.rows.vectors).T.astype(np.int32), n_clusters, seed=seed)

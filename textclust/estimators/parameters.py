@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from textclust.corpus import read_lines
+from textclust.errors import InputError
 from textclust.features.analyzer import Analyzer
 from textclust.features.tokenizers import TokenizerFunction
 
@@ -26,10 +27,12 @@ def read_seed(random_state: RandomState) -> int:
 def read_analyzer(
     tokenizer: str | TokenizerFunction, language: str, stop_words: WordList, user_dict: WordList
 ) -> Analyzer:
-    return Analyzer(tokenizer, language, _read_words(stop_words), _read_words(user_dict))
+    return Analyzer(tokenizer, str(language), _read_words(stop_words), _read_words(user_dict))
 
 
 def _read_words(words: WordList) -> tuple[str, ...]:
     if isinstance(words, str | PathLike):
         return tuple(read_lines(words))
+    if not isinstance(words, Iterable | None):
+        raise InputError(f"stop_words and user_dict take a file or a list of words, not {words!r}.")
     return () if words is None else tuple(sorted(map(str, words)))

@@ -21,7 +21,7 @@ from textclust.estimators.guidance import Known, Links, read_guidance
 from textclust.estimators.parameters import RandomState, WordList, read_analyzer, read_seed
 from textclust.features.embeddings import as_vectors
 from textclust.features.tokenizers import TokenizerFunction
-from textclust.files import staged
+from textclust.files import staged_file
 from textclust.jobs.folder import model_file
 from textclust.jobs.summary import Shown
 from textclust.model import (
@@ -36,6 +36,7 @@ from textclust.model import (
     read_model,
     write_model,
 )
+from textclust.model.fitting import find_violations
 from textclust.model.settings import DEFAULT_SAMPLE
 from textclust.parallel import CHUNK_CHARACTERS, count_jobs, run_all, text_slices
 
@@ -111,7 +112,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         settings = Settings(
             *(self.n_clusters, self.method, self.n_members, self.select, read_seed(self.random_state), self.sample),
             read_analyzer(self.tokenizer, self.language, self.stop_words, self.user_dict),
-            None if is_matrix else str(self.embed) if isinstance(self.embed, PathLike) else self.embed,
+            None if is_matrix else _read_embed(self.embed),
         )
         texts, jobs = as_texts(texts), count_jobs(self.n_jobs)
         if not texts:
@@ -129,7 +130,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
             assignment.confidence,
             assignment.runner_up,
         )
-        self.violations_ = [] if constraints is None else constraints.violations(self.labels_)
+        self.violations_ = [] if constraints is None else find_violations(constraints, self.labels_)
         self._shown: Shown | None = Shown.of(fit)
         self._adopt(fit.assigner.model.with_sizes(np.bincount(self.labels_[self.labels_ >= 0])))
         if self.violations_:
@@ -177,14 +178,13 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write one file with all that prediction needs."""
         check_is_fitted(self)
-        path = model_file(Path(path))
-        with staged(path.parent, [path.name]) as staging:
-            write_model(self._model, staging / path.name)
+        with staged_file(model_file(Path(path))) as staging:
+            write_model(self._model, staging)
 
     @classmethod
     def load(cls, path: str | PathLike[str], *, tokenizer: TokenizerFunction | None = None, embed: Any = None) -> Self:
         """Open a model file or a result folder. Pass again a tokenizer function or an embedding object."""
-        model = read_model(model_file(Path(path)), tokenizer, embed)
+        model = read_model(model_file(Path(path)), tokenizer, _read_embed(embed))
         settings, analyzer = model.settings, model.settings.analyzer
         loaded = cls(
             settings.n_clusters,
@@ -224,7 +224,8 @@ class TextClusterer(ClusterMixin, BaseEstimator):
             renumbered = np.full(self.n_clusters_ + 1, -1, np.int32)
             renumbered[self._model.groups] = model.groups
             changed.labels_ = renumbered[self.labels_]
-            del changed.confidence_, changed.runner_up_  # they need the texts: `assign` gives them
+            for outdated in ("confidence_", "runner_up_", "violations_"):  # `assign` gives the first two anew
+                changed.__dict__.pop(outdated, None)
         return changed
 
     def _assign(self, assigner: Assigner | Model, texts: list[str], vectors: Floats | None) -> Assignment:
@@ -233,3 +234,9 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
         slices = text_slices(texts, 4 * CHUNK_CHARACTERS)
         return Assignment.concatenate(run_all(assign, slices, count_jobs(self.n_jobs) if len(slices) > 1 else 1))
+
+
+def _read_embed(embed: Any) -> Any:
+    """A folder by its full path, since a saved model may be used from elsewhere."""
+    is_folder = isinstance(embed, PathLike) or (isinstance(embed, str) and Path(embed).is_dir())
+    return str(Path(embed).resolve()) if is_folder else embed

@@ -11,7 +11,7 @@ from textclust.corpus import Batch, ReadOptions, Source, open_source
 from textclust.errors import InputError
 from textclust.files import refuse_overwriting, staged
 from textclust.jobs.assignments import check_format, write_assignments
-from textclust.jobs.folder import MODEL_FILE, REPORT_FILE, SUMMARY_FILE, earlier_results
+from textclust.jobs.folder import MODEL_FILE, REPORT_FILE, SUMMARY_FILE, earlier_results, refuse_foreign
 from textclust.jobs.guidance import Knowledge
 from textclust.jobs.runner import LocalRunner, Runner
 from textclust.jobs.summary import Shown, describe_model
@@ -61,6 +61,7 @@ def cluster_source(
     inputs = [*source.files, *job.word_lists, *filter(None, (job.known, job.links))]
     outdated = [path for path in earlier_results(job.output) if path.name not in job.files]
     refuse_overwriting([*(job.output / name for name in job.files), *outdated], inputs)
+    refuse_foreign(job.output, job.files)
     notify(*source.notices)
     with timed() as timings, staged(job.output, job.files) as staging:
         guidance = Knowledge.read(job.known, job.links).find_in(source)

@@ -63,9 +63,10 @@ def run_compare(
 def _truth(source: Source, runner: Runner, prepared: Prepared) -> Counter[tuple[str | None, int]]:
     """How many rows have each topic and each document of the sample."""
     keys, truth = prepared.sample.keys, Counter[tuple[str | None, int]]()
-    for labels, found in runner.map(lambda batch: (batch.labels or [], document_keys(batch.documents)), source):
+    for labels, found in runner.map(lambda batch: (batch.labels, document_keys(batch.documents)), source):
         places = np.searchsorted(keys, found).clip(max=len(keys) - 1)
-        truth.update((labels[row], int(places[row])) for row in np.flatnonzero(keys[places] == found))
+        if labels is not None:
+            truth.update((labels[row], int(places[row])) for row in np.flatnonzero(keys[places] == found))
     return truth
 
 

@@ -1,8 +1,14 @@
 """The files of a result folder."""
 
 import json
+import os
+import re
 from pathlib import Path
 from typing import Any
+
+import polars as pl
+
+from textclust.errors import InputError
 
 FORMATS = ("csv", "jsonl", "parquet")
 MODEL_FILE = "model.npz"
@@ -15,7 +21,7 @@ def read_summary(folder: Path) -> dict[str, Any] | None:
     """The summary of the run that last wrote to this folder, if there is one."""
     try:
         summary = json.loads((folder / SUMMARY_FILE).read_bytes())
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return None
     return summary if isinstance(summary, dict) and isinstance(summary.get("files"), list) else None
 
@@ -26,6 +32,26 @@ def earlier_results(folder: Path) -> list[Path]:
     return [folder / name for name in RESULT_FILES if summary is not None and name in summary["files"]]
 
 
+def refuse_foreign(folder: Path, names: list[str]) -> None:
+    """Only in a folder that a run has written to are files with these names taken for results."""
+    taken = [folder / name for name in names if os.path.isfile(folder / name)]  # noqa: PTH113 (Path's can raise)
+    if taken and read_summary(folder) is None and not any(is_assignments(folder / name) for name in RESULT_FILES):
+        raise InputError(f"{taken[0]} is not from an earlier run, and would be overwritten. Choose another folder.")
+
+
+def is_assignments(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            start = file.read(4096)
+        if start.startswith(b"PAR1"):
+            return list(pl.read_parquet_schema(path))[:3] == ["id", "cluster", "confidence"]
+    except (OSError, pl.exceptions.PolarsError):
+        return False
+    return bool(re.match(rb'\xef\xbb\xbfid,cluster,confidence,|\{"id":".*","cluster":-?\d+,"confidence":', start))
+
+
 def model_file(path: Path) -> Path:
     """The model of a result folder, or else the path itself."""
-    return path / MODEL_FILE if path.is_dir() else path
+    return path / MODEL_FILE if os.path.isdir(path) else path  # noqa: PTH112 (Path's can raise)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from textclust.corpus import ReadOptions, open_source
 from textclust.errors import InputError
-from textclust.files import refuse_overwriting, staged
+from textclust.files import refuse_overwriting, staged_file
 from textclust.jobs.assignments import Tally, check_format, write_assignments
-from textclust.jobs.folder import FORMATS, model_file
+from textclust.jobs.folder import FORMATS, earlier_results, is_assignments, model_file
 from textclust.jobs.runner import LocalRunner, Runner
 from textclust.model import Model, read_model
 from textclust.progress import notify
@@ -27,26 +27,24 @@ def run_predict(
     suffix = output.suffix.lower().removeprefix(".")
     if form is None and suffix not in (*FORMATS, "", "txt"):
         raise InputError(f"Cannot write a .{suffix} file. End the name in .csv, .jsonl or .parquet, or give --format.")
+    if str(output) == "-":
+        raise InputError("The assignments cannot go to standard output. Give -o a file name.")
     form = form or (suffix if suffix in FORMATS else "csv")
     check_format(form)
     model = read_model(model_file(model_path))
     if is_photos := model.encoder.kind == "photos":
         from textclust.jobs.photos import open_photos
-    own_files = [output] if not output.is_file() or _is_assignments(output) else []
+    own_files = earlier_results(model_path) + [output] * is_assignments(output)
     with nullcontext(open_photos(inputs, jobs)[0]) if is_photos else open_source(inputs, reading, own_files) as source:
         refuse_overwriting([output], [*source.files, model_file(model_path)])
         if source.terms is not None and model.encoder.kind != "texts" and _other_terms(source.terms, model):
             raise InputError(f"{inputs[0]} has other terms than the model. Give a matrix with the same columns.")
         notify(*source.notices)
-        with staged(output.parent, [output.name]) as staging:
-            return write_assignments(model, source, runner or LocalRunner(jobs), staging / output.name, form)
+        if model.encoder.kind == "texts" and model.rule.vectors is not None and model.settings.embed is None:
+            notify("The model was fitted with embeddings given in Python. Without them, it goes by words alone.")
+        with staged_file(output) as path:
+            return write_assignments(model, source, runner or LocalRunner(jobs), path, form)
 
 
 def _other_terms(terms: list[str], model: Model) -> bool:
     return model.encoder.spellings[0] != "term 1" and terms != model.encoder.spellings
-
-
-def _is_assignments(path: Path) -> bool:
-    """Whether this is last time's output, which inside an input folder is no document."""
-    with path.open("rb") as file:
-        return file.read(24).startswith(b"\xef\xbb\xbfid,cluster,confidence")

@@ -8,8 +8,8 @@ import numpy as np
 
 from textclust.arrays import Floats, Ints, cluster_sums
 from textclust.describe import cluster_tree, cut_tree, merge_keywords, name_clusters
-from textclust.errors import check_whole
-from textclust.features.analyzer import PART
+from textclust.errors import InputError, check_whole
+from textclust.features.parts import PART
 from textclust.methods import Choice, Rows, Rule
 from textclust.model.encoders import Encoded, Encoder
 from textclust.model.sample import Documents
@@ -69,6 +69,8 @@ class Model:
     diagnostics: dict[str, Any]
 
     def assign(self, documents: Documents, vectors: Floats | None = None) -> Assignment:
+        if vectors is not None and self.rule.vectors is None:
+            raise InputError("This model was fitted without embeddings, and cannot use them. Leave them out.")
         return self.assign_encoded(self.encoder.encode(documents, self.settings, vectors))
 
     def assign_encoded(self, encoded: Encoded, jobs: int = 1) -> Assignment:
@@ -89,6 +91,7 @@ class Model:
 
     def explain(self, text: str, count: int) -> list[tuple[str, float]]:
         """The terms that speak most for the text's cluster, each with what it adds to the log odds."""
+        check_whole("The number of terms", count, 1, 10**9)
         encoded = self.encoder.encode([text], self.settings)
         if self.rule.terms is None or not encoded.usable[0]:
             return []
@@ -128,6 +131,8 @@ class Model:
     def _regrouped(self, groups: Ints) -> "Model":
         """Cluster i joins `groups[i]`. The new clusters are again numbered from the largest."""
         groups = np.unique(groups, return_inverse=True)[1]
+        if groups.max() + 1 == len(groups):
+            return self
         groups = np.argsort(np.argsort(-np.bincount(groups[self.groups], self.rule.sizes), kind="stable"))[groups]
         k = int(groups.max()) + 1
         # Centroids of unit rows add up, which gives the merged clusters' cohesion and similarity exactly.
@@ -158,4 +163,4 @@ def _join(number: int, parts: list[Cluster], cohesion: float) -> Cluster:
     sizes = [part.size for part in parts]
     keywords = merge_keywords([part.keywords for part in parts], sizes)
     typical = [part.typical[rank] for rank in range(5) for part in parts if rank < len(part.typical)][:5]
-    return Cluster(number, "", sum(sizes), keywords, parts[0].exemplar, typical, round(cohesion, 4), None)
+    return Cluster(number, "", sum(sizes), keywords, parts[0].exemplar, typical, round(min(cohesion, 1), 4), None)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from textclust.affinity import Constraints
+from textclust.affinity.constraints import Violation
 from textclust.arrays import Floats, Ints, Keys
 from textclust.describe import matrix_keywords, name_clusters, text_keywords
 from textclust.describe.profiles import profile_clusters
@@ -165,6 +166,14 @@ def fit_model(prepared: Prepared, settings: Settings, jobs: int, name_of: Callab
     return Fit(prepared, clustering, assigner, featured, violations, name_of)
 
 
+def find_violations(constraints: Constraints, labels: Ints) -> list[Violation]:
+    """The broken pairs. A known document without terms counts once, and not against each other one of its class."""
+    placed = np.where(labels >= 0, constraints.known, -1)
+    lost = np.flatnonzero(placed != constraints.known).tolist()
+    strays: list[Violation] = [(int(np.argmax(placed == constraints.known[row])), row, "must") for row in lost]
+    return replace(constraints, known=placed).violations(labels) + strays
+
+
 def _on_rows(guidance: Guidance, rows: Ints, n_rows: int) -> Constraints:
     constraints, names = guidance.constraints, guidance.class_names
     usable_classes = set(constraints.known[rows >= 0].tolist())
@@ -191,7 +200,7 @@ def _apply_guidance(prepared: Prepared, labels: Ints, names: list[str]) -> tuple
         if known >= 0 and label >= 0:
             names[label] = guidance.class_names[known]
     name = guidance.documents.name
-    return names, [{"a": name(a), "b": name(b), "link": link} for a, b, link in constraints.violations(labels)]
+    return names, [{"a": name(a), "b": name(b), "link": link} for a, b, link in find_violations(constraints, labels)]
 
 
 def _usual_fit(clustering: Clustering, encoded: Encoded) -> Floats:

@@ -74,9 +74,11 @@ class Sample:
         order = np.lexsort((self.rows, self.keys))
         is_first = np.concatenate([[True], np.diff(self.keys[order]) != 0])[: len(order)]
         chosen, texts = order[is_first], self.documents
-        if isinstance(texts, list):  # copies may differ in case or spacing; their order must not decide which is kept
+        # Copies may differ in case or spacing, and their order must not decide which is kept. The longest wins, so that
+        # a later copy never frees room that an earlier cut has already given up.
+        if isinstance(texts, list):
             for place, copy in zip((is_first.cumsum() - 1)[~is_first].tolist(), order[~is_first].tolist(), strict=True):
-                if texts[copy] < texts[chosen[place]]:
+                if (-len(texts[copy]), texts[copy]) < (-len(kept := texts[chosen[place]]), kept):
                     chosen[place] = copy
         return self.take(chosen)
 

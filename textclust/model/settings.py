@@ -24,7 +24,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_task(self.k, self.members, self.seed)
-        if self.method not in METHODS:
+        if self.method not in list(METHODS):
             raise InputError(f"Unknown method {self.method!r}. Choose one of: {', '.join(METHODS)}.")
         check_whole("The sample, which cannot be smaller than the number of clusters,", self.sample, self.k or 1, 10**8)
         if not (self.embed is None or isinstance(self.embed, str) or hasattr(self.embed, "encode")):

@@ -23,6 +23,13 @@ from textclust.model.settings import Settings
 FORMAT = "textclust-model"
 VERSION = 1
 _MAX_BYTES = 4 * 2**30
+_WHOLE, _REAL = "ilq", "fd"  # numpy's codes for 32 and 64 bits
+_ARRAYS = {
+    **dict.fromkeys(["labels", "groups", "columns", "starts"], (_WHOLE, 1)),
+    **dict.fromkeys(["usual_fit", "weights", "sums"], (_REAL, 1)),
+    **dict.fromkeys(["similarity", "centroids"], (_REAL, 2)),
+    "keys": ("LQ", 1),
+}
 
 
 def write_model(model: Model, path: Path) -> None:
@@ -58,25 +65,30 @@ def write_model(model: Model, path: Path) -> None:
 
 
 def read_model(path: Path, tokenizer: TokenizerFunction | None = None, embed: str | Embedder | None = None) -> Model:
-    if not path.is_file():
-        raise InputError(f"There is no model at {path}. Give the folder that `textclust cluster` wrote.")
     try:
+        if not path.is_file():
+            raise InputError("There is no model there. Give the folder that `textclust cluster` wrote.")
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > _MAX_BYTES:
                 raise InputError(f"It unpacks to more than the limit of {_MAX_BYTES >> 30} GB.")
         with np.load(path, allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
-            _require(header["format"] == FORMAT)
+            _require(header["format"] == FORMAT and header["version"] >= 1)
             if header["version"] > VERSION:
                 raise InputError(f"It has format {header['version']}, which needs a newer textclust. Upgrade.")
             return _model(header, dict(arrays), Settings.from_dict(header["settings"], tokenizer, embed))
     except InputError as error:
         raise InputError(f"Cannot load {path}. {error}") from error
+    except PermissionError as error:
+        raise InputError(f"Cannot load {path}: {error.strerror}. Check who may read it.") from error
     except Exception as error:  # damage can surface as almost any error of zipfile, numpy or json
         raise InputError(f"{path} is not a textclust model, or is damaged or cut short. Fit it again.") from error
 
 
 def _model(header: dict[str, Any], arrays: dict[str, Any], settings: Settings) -> Model:
+    for name, (kinds, n_dimensions) in _ARRAYS.items():
+        if (array := arrays.get(name)) is not None:
+            _require(array.dtype.char in kinds and array.ndim == n_dimensions and np.isfinite(array).all())
     keys, labels, groups = arrays["keys"], arrays["labels"], arrays["groups"]
     clusters, spellings, k = [Cluster(**values) for values in header["clusters"]], header["spellings"], len(groups)
     terms = vectors = None
@@ -84,25 +96,38 @@ def _model(header: dict[str, Any], arrays: dict[str, Any], settings: Settings) -
         sums = sparse.csr_array((arrays["sums"], arrays["columns"], arrays["starts"]), shape=(len(spellings), k))
         sums.check_format()
         terms = TermRule(arrays["weights"], float(header["typical_mass"]), as_sparse(sums))
-        _require(terms.weights.shape == (len(spellings),) and terms.typical_mass > 0 and (sums.data >= 0).all())
+        _require(terms.weights.shape == (len(spellings),) and 0 < terms.typical_mass < np.inf)
+        _require((sums.data >= 0).all() and (terms.weights >= 0).all())
     if "centroids" in arrays:
         vectors = VectorRule(arrays["centroids"], float(header["vector_scale"]))
-        _require(vectors.centroids.ndim == 2 and len(vectors.centroids) == k and vectors.scale > 0)
+        _require(len(vectors.centroids) == k and 0 < vectors.scale < np.inf)
     kind, vocabulary = header["kind"], header["vocabulary"] and Vocabulary(**header["vocabulary"])
     _require(kind in get_args(Kind) and (terms is not None) == (kind in ("texts", "counts")) and (terms or vectors))
     _require(len(vocabulary.terms) == len(spellings) if kind == "texts" else vocabulary is None)
-    _require(keys.dtype == np.uint64 and keys.ndim == 1 and keys.shape == labels.shape)
-    _require(len(np.bincount(labels)) == k and np.bincount(labels).all())
-    _require(len(np.bincount(groups)) == len(clusters) and arrays["similarity"].shape == (len(clusters),) * 2)
-    _require(all(c.cluster == number and isinstance(c.name, str) for number, c in enumerate(clusters)))
-    _require(
-        arrays["usual_fit"].ndim == 1 and all(array.size and np.isfinite(array).all() for array in arrays.values())
-    )
+    _require(kind == "texts" or terms or (vectors and vectors.centroids.shape[1] == len(spellings)))
+    _require(keys.dtype == np.uint64 and keys.shape == labels.shape and (keys[1:] > keys[:-1]).all())
+    _require(np.array_equal(np.unique(labels), np.arange(k)) and len(arrays["usual_fit"]) and k)
+    _require(np.array_equal(np.unique(groups), [c.cluster for c in clusters]) and groups.max() + 1 == len(clusters))
+    _require(groups.min() == 0 and arrays["similarity"].shape == (len(clusters),) * 2)
+    _require(all(_is_sound(cluster) for cluster in clusters) and isinstance(header["diagnostics"], dict))
+    _require(spellings and _are_strings(spellings))
+    _require(vocabulary is None or (_are_strings(vocabulary.terms) and _are_strings(vocabulary.whole)))
+    _require(_are_strings([*settings.analyzer.stop_words, *settings.analyzer.user_words]))
     return Model(
         *(settings, Encoder(kind, spellings, vocabulary), Rule(terms, vectors, keys, labels), clusters, groups),
         *(arrays["similarity"], arrays["usual_fit"], header["k_choice"] and Choice(**header["k_choice"])),
         header["diagnostics"],
     )
+
+
+def _is_sound(cluster: Cluster) -> bool:
+    has_numbers = type(cluster.cluster) is type(cluster.size) is int and 0 <= cluster.size < 2**63
+    has_words = _are_strings([cluster.name]) and _are_strings(cluster.keywords)
+    return has_numbers and has_words and 0 <= cluster.cohesion <= 1 and isinstance(cluster.typical, list)
+
+
+def _are_strings(values: object) -> bool:
+    return isinstance(values, list) and set(map(type, values)) <= {str}
 
 
 def _require(condition: object) -> None:
