@@ -5,22 +5,27 @@ import numpy as np
 from benchmarks.common import CORPORA, announced, make_parser, print_figures
 from benchmarks.labelled import Labelled, fit
 from textclust import TextClusterer
-from textclust.arrays import Bools, Ints
-from textclust.model import Settings
+from textclust.arrays import Bools, Ints, Keys
+from textclust.model import Prepared, Settings
 
 KNOWN_PER_TOPIC = 10
 N_PAIRS = 500
 
 
-def without_copies(corpus: Labelled) -> Bools:
-    """Guidance goes to these alone: a copy of a known document would be scored as right for free."""
-    _, inverse, counts = np.unique(corpus.keys, return_inverse=True, return_counts=True)
+def without_copies(corpus: Labelled, prepared: Prepared) -> Bools:
+    """Guidance goes only to documents whose terms no other has. A copy would score for free, or contradict it."""
+    rows, texts = prepared.encoded.rows.keys(), prepared.sample.keys[prepared.encoded.usable]
+    return _occurs_once(corpus.keys) & np.isin(corpus.keys, texts[_occurs_once(rows)])
+
+
+def _occurs_once(keys: Keys) -> Bools:
+    _, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
     return counts[inverse] == 1
 
 
-def with_known(corpus: Labelled, unguided: Ints, seed: int) -> list[float]:
+def with_known(corpus: Labelled, eligible: Bools, unguided: Ints, seed: int) -> list[float]:
     """Accuracy on the documents that are not known, without and with the known ones."""
-    rng, eligible = np.random.default_rng(seed), without_copies(corpus)
+    rng = np.random.default_rng(seed)
     is_known = np.zeros(len(corpus.topics), bool)
     for topic in np.unique(corpus.topics):
         rows = rng.permutation(np.flatnonzero(eligible & (corpus.topics == topic)))
@@ -33,9 +38,9 @@ def with_known(corpus: Labelled, unguided: Ints, seed: int) -> list[float]:
     return [float(np.mean(answer == rest.topics)) for answer in answers]
 
 
-def with_pairs(corpus: Labelled, unguided: Ints, seed: int) -> list[float]:
+def with_pairs(corpus: Labelled, eligible: Bools, unguided: Ints, seed: int) -> list[float]:
     """NMI without and with the pairs, and the share of must-links among them."""
-    pairs = np.random.default_rng(seed).choice(np.flatnonzero(without_copies(corpus)), (2 * N_PAIRS, 2))
+    pairs = np.random.default_rng(seed).choice(np.flatnonzero(eligible), (2 * N_PAIRS, 2))
     pairs = pairs[pairs[:, 0] != pairs[:, 1]][:N_PAIRS]
     same = np.equal(*corpus.topics[pairs].T)
     model = TextClusterer(corpus.k, random_state=seed)
@@ -49,9 +54,10 @@ def main() -> None:
     for name in announced(options.corpora):
         corpus = Labelled.read(CORPORA[name])
         prepared, seeds = corpus.prepare(), range(options.seeds)
+        eligible = without_copies(corpus, prepared)
         unguided = [fit(prepared, Settings(corpus.k, seed=seed)).assign(corpus.documents).cluster for seed in seeds]
-        known[name] = np.mean([with_known(corpus, unguided[seed], seed) for seed in seeds], axis=0).tolist()
-        pairs[name] = np.mean([with_pairs(corpus, unguided[seed], seed) for seed in seeds], axis=0).tolist()
+        known[name] = np.mean([with_known(corpus, eligible, unguided[s], s) for s in seeds], axis=0).tolist()
+        pairs[name] = np.mean([with_pairs(corpus, eligible, unguided[s], s) for s in seeds], axis=0).tolist()
     seeds_note = f"Mean of {options.seeds} seed(s), each with its own draw."
     note = (
         "Accuracy on the other documents. A small topic gives half of its documents, rounded up. A guided cluster's "
