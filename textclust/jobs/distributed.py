@@ -2,6 +2,8 @@
 
 import logging
 import pickle
+import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,6 +11,7 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,7 +41,10 @@ def connect(address: str, threads: int) -> Iterator["DaskRunner"]:
         settings = {"distributed.admin.large-graph-warning-threshold": "4GB"}
         stack.enter_context(import_extra("dask", "dask").config.set(settings))
         stack.enter_context(dask.utils.silence_logging_cmgr(logging.CRITICAL))
-        target = stack.enter_context(_local_cluster(dask, threads)) if address == "local" else address
+        target = address
+        if address == "local":
+            with _interrupts_held():
+                target = stack.enter_context(_local_cluster(dask, threads))
         try:
             client = dask.Client(target, timeout=CONNECT_SECONDS)
         except (OSError, ValueError) as error:
@@ -63,6 +69,20 @@ def _local_cluster(dask: Any, n_workers: int) -> Any:
     )
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Put off Ctrl-C. Processes started meanwhile never get it, so only this one reacts, and closes them in order."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class DaskRunner:
     """Results wait on the workers, and are fetched one at a time, in input order."""
 
@@ -84,11 +104,17 @@ class DaskRunner:
     def spread(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result | WorkersDiedError]:
         """For small results. All items are queued at once, so that a slow one holds up no other."""
         shared = self._share(work)
-        for future in [self._submit(shared, item) for item in items]:
+        futures = [self._submit(shared, item) for item in items]
+        for item, future in zip(items, futures, strict=True):
             try:
                 yield self._result(future)
-            except WorkersDiedError as error:
-                yield error
+            except WorkersDiedError:  # Dask also blames the tasks that only waited on a worker that died
+                for other in futures:
+                    self._await(other)
+                try:
+                    yield self._result(self._submit(shared, item))
+                except WorkersDiedError as error:
+                    yield error
 
     def check_installations(self) -> None:
         def installed() -> str:  # nested, so that it travels as code and also runs where textclust is missing
@@ -140,12 +166,15 @@ class DaskRunner:
         with self._connected():
             return self._client.submit(textclust, shared, pickle.dumps(item), pure=False)
 
+    def _await(self, future: Any) -> None:
+        while not future.done():
+            self._await_threads()
+            with self._connected(), suppress(TimeoutError):
+                self._dask.wait(future, timeout=1)
+
     def _result(self, future: Any) -> Any:
+        self._await(future)
         with self._connected():
-            while not future.done():
-                self._await_threads()
-                with suppress(TimeoutError):
-                    self._dask.wait(future, timeout=1)
             if future.status != "error":
                 return future.result()
             error = future.exception()

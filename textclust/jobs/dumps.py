@@ -28,17 +28,19 @@ _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 def find_dumps(inputs: Sequence[str], output: Path) -> list[Path]:
     """Each input once, with a folder of dumps replaced by those in it."""
     dumps: dict[Path, Path] = {}
+    folders = _read_names(output / NAMES_FILE).values()
+    results = {os.path.realpath(output / name) for name in (".", TABLE_FILE, *folders) if folders}
     for given in inputs:
         if given in ("-", ""):
             raise InputError("batch reads files and folders, not standard input or an empty path. Name the dumps.")
         path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path raises for an unknown "~name")
-        if os.path.realpath(path) != os.path.realpath(output):
+        if os.path.realpath(path) in results:  # `batch * -o out`, run again
+            notify(f"{printable_path(given)} holds results of this batch, and is no dump.")
+        elif os.path.realpath(path) == os.path.realpath(output):
+            raise InputError(f"{printable_path(given)} is both an input and the output. Choose another output folder.")
+        else:
             for dump in _dumps_in(path, output):
                 dumps.setdefault(_place(dump), dump)
-        elif len(inputs) > 1 and (output / NAMES_FILE).is_file():  # `batch * -o out`, run again
-            notify(f"{printable_path(given)} holds the results, and is no dump.")
-        else:
-            raise InputError(f"{printable_path(given)} is both an input and the output. Choose another output folder.")
     if not dumps:
         raise InputError("There are no dumps among the inputs. Name some files or folders.")
     return list(dumps.values())
@@ -88,7 +90,11 @@ def claim_folders(dumps: Sequence[Path], output: Path) -> list[str]:
 
 def _read_names(path: Path) -> dict[str, str]:
     try:
-        names = json.loads(path.read_bytes()) if path.exists() else {}
+        names = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
     except ValueError:
         names = None
     if isinstance(names, dict) and all(isinstance(name, str) and name == _safe(name) for name in names.values()):
