@@ -51,5 +51,5 @@ def refuse_overwriting(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
     existing = [output for output in outputs if os.path.exists(output)]  # noqa: PTH110 (Path's can raise)
     for source in inputs if existing else ():
         for output in existing:
-            if source.exists() and output.samefile(source):
+            if os.path.exists(source) and output.samefile(source):  # noqa: PTH110
                 raise InputError(f"{output} is an input, and would be overwritten. Choose another output path.")

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from scipy import io, sparse
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from textclust import TextClusterer
@@ -63,6 +64,22 @@ def test_every_method_on_a_matrix(terminal, write_matrix, method, shift):
     assert all(bool(c["keywords"]) == (shift == 0) for c in terminal.summary()["clusters"])
     terminal.ok("predict", "out", "counts.mtx", "-o", "again.csv")
     assert terminal.clusters("again.csv") == terminal.clusters()
+
+
+def test_a_very_wide_matrix_costs_only_its_used_columns(terminal, write_matrix):
+    narrow = io.mmread(write_matrix(), spmatrix=False)
+    io.mmwrite("wide.mtx", sparse.coo_array((narrow.data, (narrow.row, narrow.col * 30_000)), shape=(61, 1_000_000)))
+    assert terminal.cluster("wide.mtx", "-k", 5) == terminal.cluster("counts.mtx", "-k", 5) | {"61": -1}
+    expected = terminal.cluster("wide.mtx", "-k", 5, "--sample", 40)
+    assert Path("out/model.npz").stat().st_size < 50_000
+    terminal.ok("predict", "out", "wide.mtx", "-o", "again.csv")
+    assert terminal.clusters("again.csv") == expected
+    assert "1,000,000 columns" in terminal.refused("predict", "out", "counts.mtx", "-o", "again.csv")
+
+
+def test_a_sample_is_announced(terminal, news):
+    assert "119 of the 120" in terminal.ok("cluster", news, "-k", 2, "-o", "out", "--sample", 119).err
+    assert "--sample" not in terminal.ok("cluster", news, "-k", 2, "-o", "out", "--sample", 120).err
 
 
 def test_transposed_matrix(terminal, write_matrix):

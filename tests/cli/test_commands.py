@@ -167,5 +167,6 @@ def test_images_with_known_labels_into_their_own_folder(terminal, photos):
 
 def test_images_refuses_a_folder_without_photos(terminal, photos):
     assert "absent" in terminal.refused("images", "absent", "-o", "out")
+    assert "too long" in terminal.refused("images", "x" * 300, "-o", "out")
     assert "can be read" in terminal.refused("images", "photos/red/broken.jpg", "-o", "out")
     assert "16 clusters from 15" in terminal.refused("images", photos, "-k", 16, "-o", "out")

@@ -69,6 +69,7 @@ def test_an_input_is_never_overwritten(terminal, news, english):
         ["predict", "out", news, "-o", "out/model.npz", "--format", "csv"],
     ):
         assert "is an input" in terminal.refused(*command)
+    assert "too long" in terminal.refused("cluster", news, "-o", "out", "--known", "x" * 300)
     assert terminal.files(".") == before
 
 

@@ -21,6 +21,7 @@ HEADER = {
     },
     "vocabulary": {"terms": ["cat", "stock"], "whole": []},
     "spellings": ["cats", "stocks"],
+    "width": None,
     "clusters": [
         {"cluster": n, "name": name, "size": 1, "keywords": [name], "exemplar": n, "typical": [n]}
         | {"cohesion": 1.0, "agreement": None}

@@ -7,6 +7,7 @@ from typing import Any
 
 from textclust.arrays import as_sparse
 from textclust.corpus import Batch, Partition, Source, list_files, skip_notices
+from textclust.corpus.streams import reading
 from textclust.errors import InputError
 from textclust.features.photos import PHOTO_SUFFIXES, photo_features, thumbnail
 from textclust.jobs.cluster import ClusterJob, cluster_source
@@ -25,7 +26,9 @@ def open_photos(inputs: Sequence[str], jobs: int, exclude: Sequence[Path] = ()) 
     labels: list[str | None] = []
     notices = []
     for given in inputs:
-        if Path(given).is_dir():
+        with reading(given):
+            is_folder = Path(given).is_dir()
+        if is_folder:
             listing = list_files(given, exclude)
             files, skipped, prefix = listing.files, listing.skipped, f"{given}/" if len(inputs) > 1 else ""
         elif Path(given).is_file():

@@ -10,7 +10,7 @@ from textclust.files import refuse_overwriting, staged_file
 from textclust.jobs.assignments import Tally, check_format, write_assignments
 from textclust.jobs.folder import FORMATS, earlier_results, is_assignments, model_file
 from textclust.jobs.runner import LocalRunner, Runner
-from textclust.model import Model, read_model
+from textclust.model import read_model
 from textclust.progress import notify
 
 
@@ -37,14 +37,10 @@ def run_predict(
     own_files = earlier_results(model_path) + [output] * is_assignments(output)
     with nullcontext(open_photos(inputs, jobs)[0]) if is_photos else open_source(inputs, reading, own_files) as source:
         refuse_overwriting([output], [*source.files, model_file(model_path)])
-        if source.terms is not None and model.encoder.kind != "texts" and _other_terms(source.terms, model):
+        if source.terms is not None and not model.encoder.accepts(source.terms):
             raise InputError(f"{inputs[0]} has other terms than the model. Give a matrix with the same columns.")
         notify(*source.notices)
         if model.encoder.kind == "texts" and model.rule.vectors is not None and model.settings.embed is None:
             notify("The model was fitted with embeddings given in Python. Without them, it goes by words alone.")
         with staged_file(output) as path:
             return write_assignments(model, source, runner or LocalRunner(jobs), path, form)
-
-
-def _other_terms(terms: list[str], model: Model) -> bool:
-    return model.encoder.spellings[0] != "term 1" and terms != model.encoder.spellings

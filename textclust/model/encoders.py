@@ -1,11 +1,13 @@
 """How a model turns documents into the rows that its rule judges."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from textclust.arrays import Bools, Floats, Ints, as_sparse
+from textclust.arrays import Bools, Floats, Ints, Sparse, as_sparse
 from textclust.errors import InputError
 from textclust.features.embeddings import embed
 from textclust.features.reading import Reading
@@ -18,6 +20,7 @@ from textclust.progress import stage
 Kind = Literal["texts", "counts", "vectors", "photos"]
 
 _TERMS_TIMES_CLUSTERS = 30_000_000
+_WIDE = 200_000
 
 
 @dataclass(frozen=True)
@@ -29,13 +32,29 @@ class Encoded:
     known_share: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Encoder:
-    """For texts, the vocabulary and its commonest spellings. For a matrix, `spellings` names the columns."""
+    """For texts, the vocabulary and its commonest spellings. For a matrix, `spellings` names the columns in use."""
 
     kind: Kind
     spellings: list[str]
     vocabulary: Vocabulary | None = None
+    width: int | None = None  # of a matrix
+    used: Ints | None = None  # of a very wide one, such as hashed features, the columns that the sample has values in
+
+    @classmethod
+    def of_matrix(cls, matrix: Sparse, terms: Sequence[str] | None, kind: Kind | None) -> "Encoder":
+        width = int(matrix.shape[1])
+        used = np.unique(matrix.indices) if width > _WIDE else None
+        columns = range(width) if used is None else used.tolist()
+        names = [terms[column] if terms else f"term {column + 1}" for column in columns]
+        return cls(kind or ("vectors" if (matrix.data < 0).any() else "counts"), names, None, width, used)
+
+    def accepts(self, terms: list[str]) -> bool:
+        """Whether a matrix with these names for its columns may be assigned."""
+        if self.width != len(terms) or re.fullmatch(r"term \d+", self.spellings[0]):
+            return True  # `encode` refuses another width, and the fitted columns may have had no names
+        return self.spellings == (terms if self.used is None else [terms[column] for column in self.used.tolist()])
 
     def encode(self, documents: Documents, settings: Settings, vectors: Floats | None = None) -> Encoded:
         if isinstance(documents, list) != (self.kind == "texts"):
@@ -44,8 +63,10 @@ class Encoder:
         if isinstance(documents, list):
             encoded = self.count(Reading.of(documents, settings.analyzer), settings)
             return _with_vectors(encoded, documents, settings, vectors)
-        if documents.shape[1] != len(self.spellings):
-            raise InputError(f"The model needs {len(self.spellings):,} columns; the matrix has {documents.shape[1]:,}.")
+        if documents.shape[1] != self.width:
+            raise InputError(f"The model needs {self.width:,} columns; the matrix has {documents.shape[1]:,}.")
+        if self.used is not None:
+            documents = documents[:, self.used]
         usable = np.asarray(abs(documents).sum(axis=1) != 0)
         return Encoded(usable, Rows.of_matrix(documents[usable], self.kind == "counts"), np.ones(usable.sum()))
 

@@ -19,7 +19,7 @@ from textclust.model.fitted import Assignment, Cluster, Model
 from textclust.model.sample import Documents, Sample, document_keys, take
 from textclust.model.settings import Settings
 from textclust.parallel import run_all
-from textclust.progress import stage
+from textclust.progress import notify, stage
 
 
 @dataclass(frozen=True)
@@ -110,6 +110,8 @@ def prepare(
     kind: Kind | None = None,
 ) -> Prepared:
     """Turn the sample, and every document that guidance names, into rows. `embeddings` go by input row."""
+    if sample.is_partial:
+        notify(f"Fitting on {len(sample.keys):,} of the {sample.n_rows:,} documents; --sample sets its size.")
     protected = np.empty(0, np.intp)
     if guidance is not None:
         sample = Sample.concatenate([sample, guidance.documents], sample.n_rows).distinct()
@@ -121,8 +123,9 @@ def prepare(
     else:
         if settings.embed is not None:
             raise InputError("--embed needs texts, and the input has none. Leave it out.")
-        names = list(terms or (f"term {column + 1}" for column in range(documents.shape[1])))
-        encoder = Encoder(kind or ("vectors" if (documents.data < 0).any() else "counts"), names)
+        if not documents.data.any():
+            raise InputError("The matrix holds only zeros. Check the export.")
+        encoder = Encoder.of_matrix(documents, terms, kind)
         encoded = encoder.encode(documents, settings)
     if not encoded.usable.any():
         raise InputError(

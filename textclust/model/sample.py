@@ -69,6 +69,10 @@ class Sample:
         keys, rows = np.concatenate([part.keys for part in parts]), np.concatenate([part.rows for part in parts])
         return cls(keys, documents, rows, list(chain.from_iterable(part.tags for part in parts)), n_rows, ceiling)
 
+    @property
+    def is_partial(self) -> bool:
+        return self.ceiling < _NO_CEILING
+
     def distinct(self) -> "Sample":
         """One document for each key, in ascending order."""
         order = np.lexsort((self.rows, self.keys))

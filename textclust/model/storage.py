@@ -25,7 +25,7 @@ VERSION = 1
 _MAX_BYTES = 4 * 2**30
 _WHOLE, _REAL = "ilq", "fd"  # numpy's codes for 32 and 64 bits
 _ARRAYS = {
-    **dict.fromkeys(["labels", "groups", "columns", "starts"], (_WHOLE, 1)),
+    **dict.fromkeys(["labels", "groups", "columns", "starts", "used"], (_WHOLE, 1)),
     **dict.fromkeys(["usual_fit", "weights", "sums"], (_REAL, 1)),
     **dict.fromkeys(["similarity", "centroids"], (_REAL, 2)),
     "keys": ("LQ", 1),
@@ -41,6 +41,7 @@ def write_model(model: Model, path: Path) -> None:
         "kind": model.encoder.kind,
         "spellings": model.encoder.spellings,
         "vocabulary": vocabulary and {"terms": vocabulary.terms, "whole": vocabulary.whole},
+        "width": model.encoder.width,
         "clusters": [asdict(cluster) for cluster in model.clusters],
         "k_choice": model.choice and asdict(model.choice),
         "diagnostics": model.diagnostics,
@@ -60,6 +61,8 @@ def write_model(model: Model, path: Path) -> None:
         arrays |= {"weights": rule.terms.weights, "sums": sums.data, "columns": sums.indices, "starts": sums.indptr}
     if rule.vectors is not None:
         arrays["centroids"] = rule.vectors.centroids
+    if model.encoder.used is not None:
+        arrays["used"] = model.encoder.used
     with path.open("wb") as file:
         np.savez(file, **arrays)
 
@@ -113,8 +116,14 @@ def _model(header: dict[str, Any], arrays: dict[str, Any], settings: Settings) -
     _require(spellings and _are_strings(spellings))
     _require(vocabulary is None or (_are_strings(vocabulary.terms) and _are_strings(vocabulary.whole)))
     _require(_are_strings([*settings.analyzer.stop_words, *settings.analyzer.user_words]))
+    width, used = header["width"], arrays.get("used")
+    if used is None:
+        _require(width == (None if kind == "texts" else len(spellings)))
+    else:
+        _require(kind != "texts" and len(used) == len(spellings) and 0 <= used.min() <= used.max() < width)
+    encoder = Encoder(kind, spellings, vocabulary, width, used)
     return Model(
-        *(settings, Encoder(kind, spellings, vocabulary), Rule(terms, vectors, keys, labels), clusters, groups),
+        *(settings, encoder, Rule(terms, vectors, keys, labels), clusters, groups),
         *(arrays["similarity"], arrays["usual_fit"], header["k_choice"] and Choice(**header["k_choice"])),
         header["diagnostics"],
     )
