@@ -42,7 +42,7 @@ def test_every_move_is_the_best_by_plain_numpy(measure, size_prior, n_placed, gu
     dense *= rng.choice([-1, 1], dense.shape) if measure == "signed" else 1
     dense /= np.linalg.norm(dense, 1 if measure == "kl" else 2, axis=1, keepdims=True)
     units = Units.of(N_ROWS, guidance() if guided else None)
-    merged = units.merge(as_sparse(dense), 3)
+    merged = units.merge(as_sparse(dense), 3, known_share=0.2)
     rows, rivals = merged.toarray().astype(float), units.rivals.toarray() > 0
     pseudo_counts = rng.uniform(0.02, 0.2, N_TERMS).astype(np.float32) if measure == "kl" else None
 

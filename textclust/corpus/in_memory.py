@@ -66,7 +66,11 @@ def as_texts(documents: Iterable[object]) -> list[str]:
         raise InputError('Expected one column of texts, but got a whole table. Pass the column, such as table["text"].')
     if getattr(documents, "ndim", 1) != 1 or not isinstance(documents, Iterable):
         raise InputError(f"Expected a flat sequence of texts, but got a {type(documents).__name__} of another shape.")
-    return [_as_text(document, position) for position, document in enumerate(documents)]
+    most = limits.MAX_DOCUMENT_CHARACTERS
+    return [
+        text if type(text) is str and text.isascii() and len(text) <= most else _as_text(text, position)
+        for position, text in enumerate(documents)
+    ]
 
 
 def _as_text(document: object, position: int) -> str:

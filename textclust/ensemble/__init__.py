@@ -1,6 +1,6 @@
 """Ensembles on arrays: k-means members, their hypergraph, member selection and the spectral embedding."""
 
-from textclust.ensemble.lloyd import lloyd, lloyd_members
+from textclust.ensemble.lloyd import fill_empty_clusters, lloyd, lloyd_members
 from textclust.ensemble.members import Family, sequential_members, spread_counts
 from textclust.ensemble.refinement import refine
 from textclust.ensemble.selection import select_members
@@ -10,6 +10,7 @@ from textclust.ensemble.units import Units
 __all__ = [
     "Family",
     "Units",
+    "fill_empty_clusters",
     "hypergraph",
     "lloyd",
     "lloyd_members",

@@ -45,6 +45,12 @@ def _lloyd(points: Matrix, n_clusters: int, seed: int, start: str | Floats, n_st
 
     with threadpool_limits(1, "openmp"):  # set per thread; with more, sums come in no fixed order
         labels: Ints = KMeans(n_clusters, init=start, n_init=n_starts, random_state=seed).fit(points).labels_
+    return fill_empty_clusters(labels, n_clusters)
+
+
+def fill_empty_clusters(labels: Ints, n_clusters: int) -> Ints:
+    """Give each empty cluster a row of the largest. That is needed where distinct rows are one point as TF-IDF."""
+    labels = labels.copy()
     for empty in np.setdiff1d(np.arange(n_clusters), labels):
         labels[np.argmax(labels == np.bincount(labels).argmax())] = empty
     return labels

@@ -10,8 +10,7 @@ from textclust.ensemble.units import Units
 
 _VECTOR = 16  # float32 lanes in the widest registers
 _SETTLED = 0.01  # the share of rows that may still move
-ROWS_PER_CLUSTER = 100
-PASSES = (5, 2, 2, 8)
+_ROWS_PER_CLUSTER = 100  # enough to find the clusters
 
 
 class Runs:
@@ -52,13 +51,13 @@ class Runs:
         """
         counts, n_known = np.diff(self._offsets), self._units.n_known
         stages = [len(self.labels)]
-        while stages[0] // 2 >= max(ROWS_PER_CLUSTER * counts.max(), 2000):
+        while stages[0] // 2 >= max(_ROWS_PER_CLUSTER * counts.max(), 2000):
             stages.insert(0, stages[0] // 2)
         start = np.column_stack([(n_known + rng.permutation(stages[0] - n_known)) % count for count in counts])
         self.place(np.vstack([np.tile(np.arange(n_known)[:, None], len(counts)), start]))
-        self.improve(PASSES[0] if len(stages) > 1 else PASSES[3], stages[0])
+        self.improve(5 if len(stages) > 1 else 8, stages[0])
         for n_rows in stages[1:]:
-            self.improve(PASSES[1] if n_rows < stages[-1] else PASSES[2], n_rows)
+            self.improve(2, n_rows)
         return self.labels
 
     def _sweep(self, first: int, last: int, targets: Ints) -> int:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from textclust.arrays import Floats, Ints, Sparse, as_sparse, to_dense
+from textclust.compiled import kernel
 
-_LARGEST_EXACT = 300
-ITERATIONS = 6
+_LARGEST_EXACT = 300  # columns of H
 
 
 def hypergraph(members: Ints, balanced: bool = False) -> Sparse:
@@ -28,32 +28,62 @@ def spectral_embedding(graph: Sparse, n_vectors: int, power: float = 0.0, seed: 
     That n by n matrix is never formed: if HᵀH v = μ v, then H v / √μ is its eigenvector for μ.
     Fewer vectors come back if the rank of H is lower.
     """
-    values, vectors = leading_eigenpairs(graph.T.tocsr() @ graph, n_vectors, seed)
+    n_rows, size = graph.shape
+    if n_rows <= 2 * n_vectors < size:  # with k so close to n, that matrix is the smaller one
+        values, vectors = _largest(to_dense(graph @ graph.T), n_vectors)
+    else:
+        values, vectors = _small_eigenpairs(graph, n_vectors, seed)
+        vectors = graph @ (vectors / np.sqrt(values.clip(1e-6 * values[0]))).astype(np.float32)
     real = values > 1e-6 * values[0]
-    scales = values[real] ** (power - 0.5)
-    return graph @ (vectors[:, real] * scales).astype(np.float32), values[real]
+    return (vectors[:, real] * (values[real] ** power).astype(np.float32)).astype(np.float32, copy=False), values[real]
 
 
-def leading_eigenpairs(matrix: Sparse, count: int, seed: int = 0) -> tuple[Floats, Floats]:
-    """The largest eigenvalues of a positive semi-definite matrix, in descending order, and their vectors.
+def _small_eigenpairs(graph: Sparse, count: int, seed: int) -> tuple[Floats, Floats]:
+    """The largest eigenvalues of HᵀH, in descending order, and their vectors.
 
     Large problems use block iteration. Unlike Lanczos it is sure to find repeated eigenvalues, which are the rule
     when members agree, and its work is matrix products, which stay fast for a thousand vectors.
     """
-    size = matrix.shape[0]
-    width = count + max(20, count // 2)
+    size, width = graph.shape[1], (count + max(20, min(count // 2, 100)) + 8) // 16 * 16  # whole vector registers
     if size <= max(_LARGEST_EXACT, 2 * width):
-        values, vectors = np.linalg.eigh(to_dense(matrix).astype(np.float64))
-    else:
-        operator = to_dense(matrix) if matrix.nnz > size**2 / 20 else matrix
-        # The first members' clusters are already near the answer. Noise brings in whatever they miss.
-        basis = np.random.default_rng(seed).standard_normal((size, width), np.float32) * np.float32(0.3 / size**0.5)
-        basis[:width] += np.eye(width, dtype=np.float32)
-        for _ in range(ITERATIONS):
-            basis = _orthonormal(operator @ (operator @ basis))
-        values, rotation = np.linalg.eigh((basis.T @ (operator @ basis)).astype(np.float64))
-        vectors = basis @ rotation.astype(np.float32)
+        return _largest(to_dense(graph.T @ graph), count)
+
+    def times(block: Floats) -> Floats:
+        product = np.zeros(block.shape, np.float32)
+        _add_product(graph.indptr, graph.indices, graph.data, np.ascontiguousarray(block), product)
+        return product
+
+    # The first members' clusters are already near the answer. Noise brings in whatever they miss.
+    basis = np.random.default_rng(seed).standard_normal((size, width), np.float32) * np.float32(0.3 / size**0.5)
+    basis[:width] += np.eye(width, dtype=np.float32)
+    diagonal = np.bincount(graph.indices, graph.data**2)
+    is_even = diagonal.max() < 10 * diagonal.min()  # otherwise two products in a row would drown small clusters
+    for _ in range(4 if count <= 200 else 2):
+        basis = _orthonormal(times(times(basis) if is_even else _orthonormal(times(basis))))
+    values, rotation = _largest(basis.T @ times(basis), count)
+    return values, basis @ rotation.astype(np.float32)
+
+
+def _largest(matrix: Floats, count: int) -> tuple[Floats, Floats]:
+    values, vectors = np.linalg.eigh(matrix.astype(np.float64))
     return values[::-1][:count], vectors[:, ::-1][:, :count]
+
+
+@kernel
+def _add_product(starts: Ints, columns: Ints, values: Floats, block: Floats, product: Floats) -> None:
+    """Add HᵀH times the block, one row of H at a time, so that nothing of length n is stored."""
+    across = np.zeros(block.shape[1], np.float32)
+    for row in range(len(starts) - 1):
+        for j in range(len(across)):
+            across[j] = 0
+        for entry in range(starts[row], starts[row + 1]):
+            column, value = np.uint32(columns[entry]), values[entry]
+            for j in range(len(across)):
+                across[j] += value * block[column, j]
+        for entry in range(starts[row], starts[row + 1]):
+            column, value = np.uint32(columns[entry]), values[entry]
+            for j in range(len(across)):
+                product[column, j] += value * across[j]
 
 
 def _orthonormal(block: Floats) -> Floats:

@@ -8,9 +8,6 @@ from scipy import sparse
 from textclust.affinity import Constraints
 from textclust.arrays import Ints, Sparse, as_sparse
 
-# A few known documents must be able to hold their cluster against the many that join it.
-KNOWN_SHARE = 0.2
-
 
 @dataclass(frozen=True)
 class Units:
@@ -34,11 +31,14 @@ class Units:
     def __len__(self) -> int:
         return int(self.rivals.shape[0])
 
-    def merge(self, rows: Sparse, n_clusters: int) -> Sparse:
-        """One row per unit: the sum of its rows, with known classes made heavier."""
+    def merge(self, rows: Sparse, n_clusters: int, known_share: float) -> Sparse:
+        """One row per unit: the sum of its rows.
+
+        A known class weighs at least `known_share` of an average cluster, to hold it against the many that join.
+        """
         n_rows = len(self.of_row)
         if not self.n_known and np.array_equal(self.of_row, np.arange(n_rows)):
             return as_sparse(rows)
-        boost = np.maximum(1, KNOWN_SHARE * n_rows / n_clusters / np.bincount(self.of_row)[self.of_row])
+        boost = np.maximum(1, known_share * n_rows / n_clusters / np.bincount(self.of_row)[self.of_row])
         weights = np.where(self.of_row < self.n_known, boost, 1).astype(np.float32)
         return as_sparse(sparse.csr_array((weights, (self.of_row, np.arange(n_rows)))) @ rows)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import Stemmer
 
@@ -25,9 +26,11 @@ TOKENIZERS = ("rjieba", "jieba", "nltk")
 _UNSTEMMED = ("none", "zh", "chinese", "ja", "japanese", "ko", "korean", "th", "thai")
 _FIRST_WORD_SIGN = "\u0900"  # in the alphabets before it, a single letter is no word
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'(?=\w\w)|'(?:s|re|ve|ll|d|m)$")
+_REMEMBERED = 400_000  # spellings
+_memories: "WeakKeyDictionary[Analyzer, dict[str, str]]" = WeakKeyDictionary()  # kept apart, so never pickled
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Analyzer:
     """Everything that a model must remember to read new text as it read the fitted text."""
 
@@ -47,6 +50,17 @@ class Analyzer:
 
     def terms(self, spellings: Sequence[str]) -> list[str]:
         """The term of each spelling, or an empty string where it has none."""
+        if len(spellings) > _REMEMBERED // 4:  # a whole corpus at once
+            return self._look_up(spellings)
+        # Batch after batch brings mostly the same words.
+        known = _memories.get(self)
+        if known is None or len(known) > _REMEMBERED:
+            known = _memories[self] = {}
+        new = [spelling for spelling in spellings if spelling not in known]
+        known.update(zip(new, self._look_up(new), strict=True))
+        return list(map(known.__getitem__, spellings))
+
+    def _look_up(self, spellings: Sequence[str]) -> list[str]:
         terms, stopped = self._normalise(fold(spellings)), self._stopped_terms
         return ["" if term in stopped else term for term in terms] if stopped else terms
 
@@ -55,13 +69,9 @@ class Analyzer:
         function_words = stop_words.CHINESE | stop_words.ENGLISH if english else stop_words.CHINESE
         if callable(self.tokenizer):
             return ["" if word in function_words else word for word in words]
-        bare = [("" if word.endswith("n't") else _CLITIC.sub("", word)) if "'" in word else word for word in words]
-        terms = self._stemmer()(
-            [
-                "" if word in function_words or word.isdecimal() or word < _FIRST_WORD_SIGN and len(word) < 2 else word
-                for word in bare
-            ]
-        )
+        bare = [("" if "n't" in word else _CLITIC.sub("", word)) if "'" in word else word for word in words]
+        worded = ["" if word.isdecimal() or (len(word) < 2 and word < _FIRST_WORD_SIGN) else word for word in bare]
+        terms = self._stemmer()(["" if word in function_words else word for word in worded])
         if entries := self._user_entries:
             return [word if word in entries else term for word, term in zip(words, terms, strict=True)]
         return terms

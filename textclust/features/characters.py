@@ -117,7 +117,7 @@ def _classify(character: str, usual: str) -> int:
         return INVISIBLE
     if category[0] == "M":
         return MARK
-    if category[0] not in "LN" or " " in usual:
+    if category[0] not in "LN" or " " in usual or "⁄" in usual:
         return _SIGNS.get(usual, PUNCTUATION)
     name = unicodedata.name(usual[0], "")
     return next((kind for prefixes, kind in _SCRIPTS.items() if name.startswith(prefixes)), LETTER)

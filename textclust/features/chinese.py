@@ -17,6 +17,7 @@ Segmenter = Callable[[str], Iterable[str]]
 Entries = tuple[tuple[str, int | None], ...]  # words with their frequencies, where given
 
 _RUNS = re.compile(r"[^\n]{1,1000}|\n")  # jieba's HMM is quadratic in the length of a run; rjieba's is not
+_AUTHORSHIP = re.compile("著(?:(?=[名作称稱述者])|(?<=[显顯卓昭名原专專巨土编編论論]著))")  # elsewhere 著 is 着
 _loading = Lock()
 
 
@@ -28,7 +29,10 @@ def han_word_ends(characters: Characters, reference: bool, entries: Entries) -> 
         return ends
     shown = is_han.copy()
     shown[1:] |= is_han[:-1]
-    simplified = look_up(SIMPLIFIED, characters.points[shown])
+    points = characters.points[shown]
+    simplified = look_up(SIMPLIFIED, points)
+    for match in _AUTHORSHIP.finditer(decode(points)):
+        simplified[match.start()] = ord("著")
     simplified[~is_han[shown]] = ord("\n")
     with _loading:
         segment = _jieba(entries) if reference else _rjieba(entries)

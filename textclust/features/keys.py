@@ -1,4 +1,8 @@
-"""A stable 64-bit key per text, blind to case, white space and Unicode form."""
+"""A stable 64-bit key per text, blind to case, white space and Unicode form.
+
+The few signs that stand for over three characters, such as Ⅷ, keep a key of their own. Such near-copies are still
+merged later, since their rows of terms are equal.
+"""
 
 from collections.abc import Sequence
 

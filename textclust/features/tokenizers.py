@@ -17,12 +17,13 @@ from textclust.parallel import run_all, text_slices
 
 TokenizerFunction = Callable[[str], Iterable[str]]
 
-_ENTITY = re.compile(r"&#?\w{2,8};")
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
 _MARKUP = "(?i)" + "|".join(
     (
-        r"(?s:<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>)".replace(r"\b", r"(?-u:\b)"),
-        r"</?[a-z][a-z0-9:]*(\s[^<>]*=[^<>]*)?\s*/?>",
-        r"((https?|ftp)://|www\.)[!-;=?-~]+",
+        r"<(script|style)(\s[^<>]*)?>([^<]|<[^/s]|</?s[^ct]|</[^s])*</(script|style)>",
+        r"<!--([^<]|<[^!])*?-->|<[!?](doctype|xml)[^<>]*>",
+        r"</?[a-z][a-z0-9:-]*(\s[^<>]*=[^<>]*)?\s*/?>",
+        r"((https?|ftp)://|(?-u:\b)www\.)[!-;=?-~]+",
         r"[a-z0-9._%+-]+@[a-z0-9-]+(\.[a-z0-9-]+)+",
     )
 )
@@ -59,7 +60,7 @@ class NltkTokenizer(ScriptTokenizer):
         tokenize = TreebankWordTokenizer().tokenize
         prepared = (" ".join(tokenize(" ".join(text.split()))) for text in strip_markup(texts))
         # Put back what would be debris on its own: "ca n't", "C #".
-        return [re.sub(r" (?=n't\b|N'T\b|#)", "", text) for text in prepared]
+        return [re.sub(r"(?i) (?=n't\b|'(?:ve|ll|re)\b)|(?<=\b[cf]) (?=#)", "", text) for text in prepared]
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,11 @@ def strip_markup(texts: Sequence[str]) -> list[str]:
     """Resolve HTML entities, and put a break in place of tags, URLs and e-mail addresses."""
     plain = [_ENTITY.sub(_resolve, text) if "&" in text else text for text in texts]
     suspects = [i for i, text in enumerate(plain) if "<" in text or "@" in text or "/" in text or "." in text]
-    stripped = pl.Series([plain[i] for i in suspects], dtype=pl.String).str.replace_all(_MARKUP, " . ")
-    for i, text in zip(suspects, stripped.to_list(), strict=True):
+    column = pl.Series([plain[i].encode(errors="replace") for i in suspects], dtype=pl.Binary).cast(pl.String)
+    for i, text in zip(suspects, column.str.replace_all(_MARKUP, " . ").to_list(), strict=True):
         plain[i] = text
     return plain
 
 
 def _resolve(entity: re.Match[str]) -> str:
-    return html.unescape(entity[0])
+    return html.unescape("&" + entity[1])

@@ -1,5 +1,6 @@
 """Users' dictionary entries that span several words, such as "New York" or "T恤"."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from textclust.features.words import Words
 def parse_entry(line: str) -> tuple[str, int | None]:
     """The word and frequency of a jieba dictionary line: `word [frequency [tag]]`, or a Chinese word and its tag."""
     fields = line.split()
-    has_tag = len(fields) > 1 and fields[-1].isascii() and fields[-1].isalpha() and len(fields[-1]) <= 4
+    has_tag = len(fields) > 1 and re.fullmatch("[a-z]{1,4}", fields[-1])
     if has_tag and ((len(fields) > 2 and fields[-2].isdecimal()) or not fields[-2].isascii()):
         fields.pop()
     frequency = int(fields.pop()) if len(fields) > 1 and fields[-1].isdecimal() else None

@@ -7,7 +7,8 @@ import numpy as np
 from textclust.affinity import Constraints, find_exemplars
 from textclust.arrays import Ints, unit_rows
 from textclust.ensemble import Units, hypergraph, lloyd_members, refine, select_members, spectral_embedding
-from textclust.methods.families import first_members, second_members
+from textclust.methods.families import first_members, second_members, with_embedding_members
+from textclust.methods.joint import refine_jointly
 from textclust.methods.plain import describe_run
 from textclust.methods.rows import Outcome, Task
 from textclust.progress import stage
@@ -34,26 +35,20 @@ PAPER = Recipe(sequential=False, balanced=False, reweight=False, swap=False, max
 
 def apcesa(task: Task, recipe: Recipe = DEFAULT) -> Outcome:
     assert task.n_clusters is not None
-    k, counts, rng = task.n_clusters, task.rows.counts, np.random.default_rng(task.seed)
-    units = Units.of(len(task.rows), task.constraints)
-    n_members = task.n_members or (DEFAULT_MEMBERS if recipe.sequential else PAPER_MEMBERS)
-    n_later = n_members // 2 if recipe.reweight and counts is not None else 0
+    k, counts = task.n_clusters, task.rows.counts
 
     # 1. Run k-means m times on TF-IDF.
-    if recipe.sequential:
-        members = first_members(task, n_members - n_later, units, rng)
-    else:
-        points = task.rows.points() if counts is None else tfidf(counts, sublinear=False)
-        members = lloyd_members(points, k, n_members, rng, task.jobs)
-    if n_later:
-        draft = consensus(members, k, task.constraints, task.seed, recipe).labels
-        members = np.vstack([members, second_members(task, draft, n_later, units, rng)])
+    members = _members(task, k, recipe)
     kept = select_members(members, seed=task.seed) if task.select else np.arange(len(members))
 
     outcome = consensus(members[kept], k, task.constraints, task.seed, recipe)
-    if recipe.reweight and counts is not None and task.rows.vectors is None:
+    if recipe.reweight and counts is not None:
         with stage("polishing"):
-            outcome = replace(outcome, labels=refine(counts, outcome.labels, k, units))
+            if task.rows.vectors is None:
+                labels = refine(counts, outcome.labels, k, Units.of(len(task.rows), task.constraints))
+            else:
+                labels = refine_jointly(task, outcome.labels)
+        outcome = replace(outcome, labels=labels)
     return replace(outcome, members=members, kept=kept)
 
 
@@ -77,3 +72,17 @@ def consensus(
 
     # 5. Each document takes the cluster of its row.
     return Outcome(found.labels, found.exemplars, embedding=embedding, diagnostics=describe_run(found))
+
+
+def _members(task: Task, k: int, recipe: Recipe) -> Ints:
+    rows, rng = task.rows, np.random.default_rng(task.seed)
+    if not recipe.sequential:
+        points = tfidf(rows.counts, sublinear=False) if rows.vectors is None else rows.vectors
+        return lloyd_members(points, k, task.n_members or PAPER_MEMBERS, rng, task.jobs)
+    units, n_members = Units.of(len(rows), task.constraints), task.n_members or DEFAULT_MEMBERS
+    n_later = n_members // 2 if recipe.reweight and rows.counts is not None else 0
+    members = first_members(task, n_members - n_later, units, rng)
+    if n_later:
+        draft = consensus(members, k, task.constraints, task.seed, recipe).labels
+        members = np.vstack([members, second_members(task, draft, n_later, units, rng)])
+    return with_embedding_members(task, members, units, rng)

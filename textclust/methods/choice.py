@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textclust.arrays import Floats, Ints, to_dense
+from textclust.arrays import Bools, Floats, Ints, to_dense
 from textclust.ensemble import Family, Units, hypergraph, sequential_members
 from textclust.methods.families import vector_views, word_views
 from textclust.methods.rows import Task
@@ -14,8 +14,6 @@ MOST_CLUSTERS = 100
 _RUNS = 32
 _ROWS = 10_000
 _ENTRIES = 600_000  # of the matrix; long documents show their topics in fewer rows
-STANDS_OUT = 1.5
-QUANTILE = 0.68
 
 
 @dataclass(frozen=True)
@@ -48,10 +46,12 @@ def choose_k(task: Task) -> Choice:
 
     graph = hypergraph(members, balanced=True)
     values = np.log(np.linalg.eigvalsh(to_dense(graph.T @ graph))[::-1].clip(1e-3 * _RUNS))
-    # Gaps shrink as eigenvalues crowd together, which the root makes up for.
-    evidence = (values[candidates - 1] - values[candidates]) * np.sqrt(candidates) * _agreement(members, candidates)
+    agreement = _agreement(members, candidates)
+    evidence = (values[candidates - 1] - values[candidates]) * agreement
+    if rows.counts is not None:  # topics overlap, so their gaps shrink as they grow many
+        evidence *= np.sqrt(candidates)
     evidence = np.maximum(evidence, 1e-9) / max(evidence.max(), 1e-9)
-    chosen = _pick(candidates, evidence)
+    chosen = _pick(candidates, evidence, agreement)
     alternatives = [k for k in candidates[np.argsort(-evidence, kind="stable")].tolist() if k != chosen][:3]
     return Choice(chosen, alternatives, candidates.tolist(), [round(value, 4) for value in evidence.tolist()])
 
@@ -65,12 +65,16 @@ def _agreement(members: Ints, candidates: Ints) -> Floats:
     return np.asarray(nearness @ scores / nearness.sum(axis=1))
 
 
-def _pick(candidates: Ints, evidence: Floats) -> int:
-    """A peak that stands out; else, as topics nest, a fine level that is still well supported."""
-    best = int(evidence.argmax())
-    others = evidence[np.abs(np.log(candidates / candidates[best])) > np.log(1.3)]
-    if evidence[best] >= STANDS_OUT * others.max(initial=0):
+def _pick(candidates: Ints, evidence: Floats, agreement: Floats) -> int:
+    """A peak that stands out and that members agree on; else, as topics nest, the middle of the supported levels."""
+    clarity = evidence * agreement**2
+    best = int(clarity.argmax())
+    if agreement[best] >= 0.5 and clarity[best] >= 1.3 * clarity[~_near(candidates, best, 1.3)].max(initial=0):
         return int(candidates[best])
-    support = np.cumsum(evidence**2 / np.sqrt(candidates))
-    level = candidates[np.searchsorted(support, QUANTILE * support[-1])]
-    return int(candidates[np.argmax(evidence * (np.abs(np.log(candidates / level)) <= np.log(1.1)))])
+    support = np.cumsum(evidence**2)
+    middle = int(np.searchsorted(support, 0.55 * support[-1]))
+    return int(candidates[np.argmax(evidence * _near(candidates, middle, 1.15))])
+
+
+def _near(candidates: Ints, index: int, factor: float) -> Bools:
+    return np.asarray(np.abs(np.log(candidates / candidates[index])) <= np.log(factor))

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from textclust.arrays import Ints
-from textclust.ensemble import Units
+from textclust.ensemble import Units, fill_empty_clusters
 from textclust.errors import InputError, check_whole
 from textclust.methods.apcesa import PAPER, apcesa
 from textclust.methods.choice import Choice, choose_k
@@ -86,7 +86,7 @@ def cluster_rows(task: Task, method: Method, count_copies: bool = False) -> Clus
                 choice = choose_k(task)
             task = replace(task, n_clusters=choice.chosen)
         outcome = method(task)
-    labels = outcome.labels
+    labels = fill_empty_clusters(outcome.labels, task.n_clusters or 1)
     if constraints is not None and constraints.violations(labels):
         rule = Rule.fit(task.rows, keys, labels)
         scores = np.vstack([rule.judge(block)[1] for block in task.rows.blocks(len(rule.sizes))])

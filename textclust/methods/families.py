@@ -5,6 +5,7 @@ from scipy import sparse
 
 from textclust.arrays import Ints, Matrix, Sparse, as_sparse, squared_lengths, unit_rows
 from textclust.ensemble import Family, Units, sequential_members, spread_counts
+from textclust.methods.joint import main_directions
 from textclust.methods.rows import Task
 from textclust.weighting import shares, tfidf, topical_weights, weigh_terms, without_traces
 
@@ -27,15 +28,17 @@ def vector_views(vectors: Matrix) -> list[View]:
 
 
 def first_members(task: Task, n_members: int, units: Units, rng: np.random.Generator) -> Ints:
-    """Members in equal families. Vectors beside the counts add as many members again."""
-    views: list[View] = []
-    sizes: list[int] = []
-    for matrix, views_of in ((task.rows.counts, word_views), (task.rows.vectors, vector_views)):
-        if matrix is not None:
-            more = views_of(matrix)
-            views += more
-            sizes += [len(range(family, n_members, len(more))) for family in range(len(more))]
-    return _run(task, views, sizes, units, rng)
+    """Members in equal families, on the counts if there are any."""
+    views = vector_views(task.rows.vectors) if task.rows.counts is None else word_views(task.rows.counts)
+    return _run(task, views, [len(range(family, n_members, len(views))) for family in range(len(views))], units, rng)
+
+
+def with_embedding_members(task: Task, members: Ints, units: Units, rng: np.random.Generator) -> Ints:
+    """Add a family on the sentence embeddings, if there are any beside the counts: three runs for every five."""
+    if task.rows.counts is None or task.rows.vectors is None:
+        return members
+    view = as_sparse(main_directions(task.rows.vectors)), True
+    return np.vstack([members, _run(task, [view], [round(0.6 * len(members))], units, rng)])
 
 
 def second_members(task: Task, draft: Ints, n_members: int, units: Units, rng: np.random.Generator) -> Ints:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from textclust.affinity import Exemplars, find_exemplars
+from textclust.affinity import Exemplars, find_exemplars, row_keys
 from textclust.arrays import to_dense
 from textclust.ensemble import lloyd
 from textclust.methods.rows import Outcome, Task
@@ -12,10 +12,11 @@ from textclust.progress import stage
 
 def ap(task: Task, fast: bool = False) -> Outcome:
     """Affinity propagation on the documents themselves. Without a number of clusters it finds its own."""
+    points = task.rows.points()
     with stage("affinity propagation"):
         found = find_exemplars(
-            task.rows.points(),
-            task.n_clusters,
+            points,
+            task.n_clusters and min(task.n_clusters, len(set(row_keys(points).tolist()))),
             constraints=task.constraints,
             fast=fast,
             damping=0.9,

@@ -14,6 +14,7 @@ from textclust.weighting import level_masses, smoothing, topical_weights, weigh_
 
 SHARPNESS = 4.0  # turns mean log-likelihood ratios into odds that roughly match how often an assignment is right
 _MEDIAN_MARGIN = 3.0  # the same for distances: the log odds of a middling document
+_TEMPER = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +93,15 @@ class VectorRule:
     scale: float
 
     @classmethod
-    def fit(cls, vectors: Matrix, labels: Ints, n_clusters: int) -> "VectorRule":
-        rule = cls(cluster_sums(vectors.astype(float), labels, n_clusters) / np.bincount(labels)[:, None], 1.0)
-        best = np.sort(rule.scores(vectors[:2000]), axis=1)[:, -2:]
-        return replace(rule, scale=float(np.median(best[:, -1] - best[:, 0])) * SHARPNESS / _MEDIAN_MARGIN or 1.0)
+    def fit(cls, vectors: Matrix, labels: Ints, n_clusters: int, beside_words: bool) -> "VectorRule":
+        precise = vectors.astype(float)
+        rule = cls(cluster_sums(precise, labels, n_clusters) / np.bincount(labels)[:, None], 1.0)
+        best = np.sort(rule.scores(precise[:2000]), axis=1)[:, -2:]
+        if beside_words:  # a tempered Gaussian, so that embeddings count only as far as they separate the clusters
+            scale = 2 * -best[:, -1].mean() / vectors.shape[1] / _TEMPER
+        else:
+            scale = np.median(best[:, -1] - best[:, 0]) / _MEDIAN_MARGIN
+        return replace(rule, scale=float(scale) * SHARPNESS if scale > 1e-30 else 1.0)
 
     def scores(self, vectors: Matrix) -> Floats:
         if vectors.shape[1] != (length := self.centroids.shape[1]):
@@ -118,7 +124,8 @@ class Rule:
     def fit(cls, rows: Rows, keys: Keys, labels: Ints) -> "Rule":
         k = int(labels.max()) + 1
         terms = None if rows.counts is None else TermRule.fit(rows.counts, labels, k)
-        return cls(terms, None if rows.vectors is None else VectorRule.fit(rows.vectors, labels, k), keys, labels)
+        vectors = None if rows.vectors is None else VectorRule.fit(rows.vectors, labels, k, terms is not None)
+        return cls(terms, vectors, keys, labels)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -135,7 +142,7 @@ class Rule:
         if self.vectors is not None and rows.vectors is not None:
             parts.append(self.vectors.scores(rows.vectors))
         fit = parts[0].max(axis=1)
-        scores = sum(parts[1:], parts[0]) / len(parts)
+        scores = sum(parts[1:], parts[0])
         if self.terms is not None:
             scores += (SIZE_PRIOR * np.log(self.sizes)).astype(scores.dtype)
         odds = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True)))

@@ -5,7 +5,7 @@ import numpy as np
 from textclust.arrays import divide_rows
 from textclust.ensemble import Units, hypergraph, lloyd, lloyd_members, select_members, spectral_embedding
 from textclust.methods.apcesa import DEFAULT_MEMBERS
-from textclust.methods.families import first_members
+from textclust.methods.families import first_members, with_embedding_members
 from textclust.methods.rows import Outcome, Task
 from textclust.progress import stage
 
@@ -16,7 +16,8 @@ def selective(task: Task, sequential: bool = True, n_selected: int | None = None
 
     # 1. Run k-means l times.
     if sequential:
-        members = first_members(task, n_members, Units.of(len(task.rows), task.constraints), rng)
+        units = Units.of(len(task.rows), task.constraints)
+        members = with_embedding_members(task, first_members(task, n_members, units, rng), units, rng)
     else:
         members = lloyd_members(task.rows.points(), k, n_members, rng, task.jobs)
 
