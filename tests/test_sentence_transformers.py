@@ -3,7 +3,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from textclust import TextClusterer, read_corpus
 from textclust.cli.commands import app

@@ -277,6 +277,6 @@ def test_help_imports_nothing_heavy(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "textclust", *arguments]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"numpy", "scipy", "numba", "polars", "sklearn", "rich", "jinja2"}
     assert "Usage: textclust" in run.stdout

@@ -219,13 +219,16 @@ def test_the_rerun_after_an_interruption_equals_an_uninterrupted_run(sent, statu
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
     ) as process:
-        while not (Path("out/0/.batch-stamp").exists() and any(Path("out/1").glob(".summary.json*"))):
+        while not any(Path("out/1").glob(".summary.json*")):
             assert process.poll() is None
             time.sleep(0.002)
         os.killpg(process.pid, sent)  # as a terminal does
         assert process.communicate(timeout=60)[1].strip() == b""
     assert process.returncode == status
-    assert table()[-1]["status"] == "pending"
+    statuses_left = [row["status"] for row in table()]
+    assert statuses_left[1] == "pending"
     rerun = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "unchanged" in rerun.stdout.splitlines()[1]
+    if not options:  # Dask takes the dumps in any order
+        assert statuses_left[-1] == "pending"
+        assert "unchanged" in rerun.stdout.splitlines()[1]
     assert results("out") == results("uninterrupted")

@@ -157,8 +157,12 @@ def medoids(space: Space, labels: Ints, weights: Floats, prices: Floats) -> Ints
 
 
 def row_keys(matrix: Matrix) -> Keys:
-    """A 64-bit hash of each row's values, the same for any storage format and precision."""
-    salts = np.asarray(np.random.default_rng(0).integers(2**64, size=matrix.shape[1], dtype=np.uint64) | np.uint64(1))
+    """A 64-bit hash of each row's values, the same for any storage format and precision.
+
+    Saved models store these keys, so the function is part of the model format.
+    """
+    salts = _scrambled(np.arange(1.0, matrix.shape[1] + 1), np.array([0xBF58476D1CE4E5B9], np.uint64))
+    salts = (salts ^ salts >> np.uint64(31)) * np.uint64(0x94D049BB133111EB) | np.uint64(1)
     if isinstance(matrix, np.ndarray):
         return np.concatenate([_scrambled(matrix[block], salts).sum(axis=1) for block in _blocks(*matrix.shape)])
     running = np.zeros(len(matrix.data) + 1, np.uint64)

@@ -14,11 +14,18 @@ def main() -> None:
     gc.set_threshold(500_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    import click
+
     from textclust.cli.commands import app
 
     try:
-        app(prog_name="textclust")
-    except InputError as error:
+        sys.exit(app(prog_name="textclust", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)
+    except (InputError, OSError) as error:
         _fail(str(error))
     except MemoryError:
         _fail("There is not enough memory. Lower --sample or -k.")

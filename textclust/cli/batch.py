@@ -4,8 +4,6 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-import typer
-
 from textclust.cli.tables import print_table, printable
 from textclust.corpus.names import listed
 from textclust.jobs.batch import Outcome
@@ -30,4 +28,4 @@ def report_batch(outcomes: list[Outcome], folder: Path) -> None:
     if failed:
         names = listed(outcome.dump for outcome in failed)
         print(printable(f"Error: {len(failed):,} of {len(outcomes):,} dumps failed: {names}."), file=sys.stderr)
-        raise typer.Exit(1)
+        sys.exit(1)

@@ -1,136 +1,81 @@
-"""The commands. Each parses its arguments, runs a job and prints the result."""
+"""The commands. Each runs a job and prints the result."""
 
 import json
-import shlex
-import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from textclust.cli import options as o
-from textclust.cli import tables
+from textclust.cli import options, tables
 from textclust.cli.progress import shown
-
-app = typer.Typer(
-    help="Cluster English and Chinese documents into named topics.",
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
-)
+from textclust.cli.session import session
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print("textclust", version("textclust"))
-        raise typer.Exit
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="textclust", message="%(prog)s %(version)s")
+def app() -> None:
+    """Cluster English and Chinese documents into named topics."""
 
 
-@app.callback()
-def _common(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    pass
+@app.command(short_help="Cluster documents: the main job.")
+@options.clustering
+def cluster(**values: Any) -> None:
+    """Cluster documents, and write assignments, a summary, a model and a report.
 
+    An INPUT is a table, a text file, a folder, an archive, a matrix, or - for standard input.
+    """
+    from textclust.jobs.cluster import run_cluster
 
-@app.command("batch", help="Cluster each dump on its own, into a subfolder of DIR. A rerun skips what is finished.")
-@app.command("cluster", help="Cluster documents, and write assignments, a summary, a model and a report.")
-def cluster_or_batch(
-    context: typer.Context,
-    inputs: o.Inputs,
-    output: o.Folder,
-    k: o.K = "auto",
-    text_field: o.TextField = None,
-    id_field: o.IdField = None,
-    label_field: o.LabelField = None,
-    encoding: o.Encoding = None,
-    transpose: o.Transpose = False,
-    carry: o.Carry = None,
-    language: o.Language = "english",
-    tokenizer: o.Tokenizer = "rjieba",
-    stop_words: o.StopWords = None,
-    user_dict: o.UserDict = None,
-    method: o.Method = "apcesa",
-    members: o.Members = None,
-    select: o.Select = False,
-    seed: o.Seed = 0,
-    known: o.Known = None,
-    links: o.Links = None,
-    embed: o.Embed = None,
-    sample: o.SampleSize = 50_000,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
-    form: o.Format = "csv",
-    no_report: o.NoReport = False,
-    quiet: o.Quiet = False,
-) -> None:
-    """The two commands take the same options."""
-    values = dict(locals())
-    from textclust.cli.session import session
-
-    job = o.read_job(values, inputs, _command())
-    if context.command.name == "batch":
-        from textclust.cli.batch import report_batch
-        from textclust.jobs.batch import run_batch
-
-        with session(quiet, jobs, scheduler) as (threads, runner):
-            outcomes = run_batch(job, threads, runner)
-        report_batch(outcomes, output)
-    else:
-        from textclust.jobs.cluster import run_cluster
-
-        with session(quiet, jobs, scheduler) as (threads, runner):
-            summary = run_cluster(job, threads, runner)
-        tables.print_summary(summary, output)
+    job = options.read_job(values)
+    with session(values) as (threads, runner):
+        summary = run_cluster(job, threads, runner)
+    tables.print_summary(summary, job.output)
 
 
 @app.command()
-def predict(
-    model: Annotated[Path, typer.Argument(metavar="DIR", help="A result folder, or a model file.")],
-    inputs: o.Inputs,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The file for the assignments.")],
-    text_field: o.TextField = None,
-    id_field: o.IdField = None,
-    label_field: o.LabelField = None,
-    encoding: o.Encoding = None,
-    transpose: o.Transpose = False,
-    carry: o.Carry = None,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
-    form: Annotated[
-        str | None, typer.Option("--format", metavar="NAME", help="csv, jsonl or parquet. Default: by FILE's name.")
-    ] = None,
-    quiet: o.Quiet = False,
-) -> None:
-    """Assign new documents with a saved model."""
-    values = dict(locals())
-    from textclust.cli.session import session
+@options.clustering
+def batch(**values: Any) -> None:
+    """Cluster each dump on its own, into a subfolder of DIR. A rerun skips what is finished."""
+    from textclust.cli.batch import report_batch
+    from textclust.jobs.batch import run_batch
+
+    job = options.read_job(values)
+    with session(values) as (threads, runner):
+        outcomes = run_batch(job, threads, runner)
+    report_batch(outcomes, job.output)
+
+
+@app.command()
+@click.argument("model", metavar="DIR", type=options.PATH)
+@options.inputs
+@options.option("-o --output", "FILE", "The file for the assignments.", required=True)
+@options.option("--format form", "NAME", "csv, jsonl or parquet. Default: by FILE's name.")
+@options.together(options.reading, options.carry, options.scheduler, options.running)
+def predict(model: Path, inputs: list[str], output: Path, form: str | None, **values: Any) -> None:
+    """Assign new documents with a saved model. DIR is a result folder or a model file."""
     from textclust.jobs.predict import run_predict
 
-    with session(quiet, jobs, scheduler) as (threads, runner):
-        tally = run_predict(model, inputs, output, o.read_options(values), form, threads, runner)
+    with session(values) as (threads, runner):
+        tally = run_predict(model, inputs, output, options.read_options(values), form, threads, runner)
     tables.print_prediction(tally, output)
 
 
 @app.command()
-def evaluate(
-    predicted: Annotated[str, typer.Argument(help="Assignments, or the result folder that holds them.")],
-    truth: Annotated[str, typer.Argument(help="Known topics: a labelled corpus, or a table of id and label.")],
-    id_field: o.IdField = None,
-    label_field: o.LabelField = None,
-    encoding: o.Encoding = None,
-    as_json: o.Json = False,
-) -> None:
-    """Score any assignment against known topics. The options describe TRUTH."""
+@click.argument("predicted")
+@click.argument("truth")
+@options.labelled
+@options.as_json
+def evaluate(predicted: str, truth: str, as_json: bool, **values: Any) -> None:
+    """Score any assignment against known topics.
+
+    PREDICTED is a result folder or a table of assignments. TRUTH, which the options describe, is a labelled corpus or
+    a table of id and label.
+    """
     from textclust.jobs.evaluate import run_evaluate
 
     with shown():
-        result = run_evaluate(predicted, truth, encoding, id_field, label_field)
+        result = run_evaluate(predicted, truth, values["encoding"], values["id_field"], values["label_field"])
     if as_json:
         print(json.dumps(result))
     else:
@@ -138,41 +83,20 @@ def evaluate(
 
 
 @app.command()
-def compare(
-    inputs: o.Inputs,
-    k: o.K = "auto",
-    methods: Annotated[
-        list[str] | None,
-        typer.Option("--method", "--methods", metavar="NAME", help="Repeat, or separate by commas. Default: all."),
-    ] = None,
-    seeds: Annotated[int, typer.Option(metavar="N", help="How many seeds to run each method with.")] = 3,
-    text_field: o.TextField = None,
-    id_field: o.IdField = None,
-    label_field: o.LabelField = None,
-    encoding: o.Encoding = None,
-    transpose: o.Transpose = False,
-    language: o.Language = "english",
-    tokenizer: o.Tokenizer = "rjieba",
-    stop_words: o.StopWords = None,
-    user_dict: o.UserDict = None,
-    members: o.Members = None,
-    select: o.Select = False,
-    seed: o.Seed = 0,
-    embed: o.Embed = None,
-    sample: o.SampleSize = 50_000,
-    jobs: o.Jobs = None,
-    as_json: o.Json = False,
-    quiet: o.Quiet = False,
-) -> None:
+@options.inputs
+@options.k
+@options.option("--method --methods methods", "NAME", "Repeat, or separate by commas. Default: all.", multiple=True)
+@options.option("--seeds", "N", "How many seeds to run each method with.", default=3)
+@options.together(options.reading, options.fitting, options.as_json, options.running)
+def compare(inputs: list[str], methods: list[str], seeds: int, as_json: bool, **values: Any) -> None:
     """Score methods, over several seeds, on a labelled corpus."""
-    values = dict(locals())
-    from textclust.cli.session import session
     from textclust.jobs.compare import run_compare
     from textclust.methods import METHODS
 
     names = [name.strip() for listed in methods or METHODS for name in listed.split(",")]
-    with session(quiet, jobs) as (threads, _):
-        results = run_compare(inputs, o.read_settings(values), o.read_options(values), names, seeds, threads)
+    settings, reading = options.read_settings(values), options.read_options(values)
+    with session(values) as (threads, _):
+        results = run_compare(inputs, settings, reading, names, seeds, threads)
     if as_json:
         print(json.dumps([asdict(result) for result in results]))
     else:
@@ -180,28 +104,14 @@ def compare(
 
 
 @app.command()
-def images(
-    folder: Annotated[str, typer.Argument(help="A folder of photos. Its subfolders are known topics.")],
-    output: o.Folder,
-    k: o.K = "auto",
-    method: o.Method = "ap-kmeans",
-    seed: o.Seed = 0,
-    known: o.Known = None,
-    links: o.Links = None,
-    jobs: o.Jobs = None,
-    form: o.Format = "csv",
-    no_report: o.NoReport = False,
-    quiet: o.Quiet = False,
-) -> None:
-    """Cluster photos by colour, texture and edges."""
-    values = dict(locals())
-    from textclust.cli.session import session
+@click.argument("folder")
+@options.together(options.k, options.folder, options.method("ap-kmeans"), options.seed)
+@options.together(options.guidance, options.writing, options.running)
+def images(folder: str, **values: Any) -> None:
+    """Cluster photos by colour, texture and edges. Subfolders are known topics, used only for scoring."""
     from textclust.jobs.photos import run_images
 
-    with session(quiet, jobs) as (threads, _):
-        summary = run_images(o.read_job(values, [folder], _command()), threads)
-    tables.print_summary(summary, output)
-
-
-def _command() -> str:
-    return shlex.join(["textclust", *sys.argv[1:]])
+    job = options.read_job(values | {"inputs": [folder]})
+    with session(values) as (threads, _):
+        summary = run_images(job, threads)
+    tables.print_summary(summary, job.output)

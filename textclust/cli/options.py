@@ -1,9 +1,12 @@
 """The options that several commands share, and how they become settings."""
 
+import shlex
+import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Option
+import click
 
 from textclust.errors import InputError
 
@@ -13,44 +16,80 @@ if TYPE_CHECKING:
     from textclust.model import Settings
 
 Values = dict[str, Any]  # a command's parameters by name; one that it lacks keeps its default
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 
-Inputs = Annotated[
-    list[str], Argument(metavar="INPUT...", help="Files, folders or archives. Except in batch, - is standard input.")
-]
-K = Annotated[str, Option("-k", "--clusters", metavar="K", help="The number of clusters, or auto.")]
-Folder = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The folder for the results.")]
+PATH = click.Path(path_type=Path, readable=False)  # the readers give the better message
 
-TextField = Annotated[
-    list[str] | None, Option(metavar="NAME", help="The column with the text. Repeat to join several.")
-]
-IdField = Annotated[str | None, Option(metavar="NAME", help="The column with the ids.")]
-LabelField = Annotated[str | None, Option(metavar="NAME", help="The column with known topics, used only for scoring.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, such as gbk. Default: detected.")]
-Transpose = Annotated[bool, Option("--transpose", help="A matrix file has documents as columns.")]
-Carry = Annotated[list[str] | None, Option(metavar="NAME", help="An input column to copy to the output; '*' is all.")]
 
-Language = Annotated[str, Option(metavar="NAME", help="The Snowball stemmer, or none. Chinese needs no setting.")]
-Tokenizer = Annotated[str, Option(metavar="NAME", help="rjieba, jieba or nltk.")]
-StopWords = Annotated[Path | None, Option(metavar="FILE", help="More words to ignore, one a line.")]
-UserDict = Annotated[Path | None, Option(metavar="FILE", help="Words and phrases to keep whole, in jieba's format.")]
+def option(names: str, metavar: str | None, text: str, **more: Any) -> Decorator:
+    """An option that takes a value or, without a `metavar`, a flag."""
+    kind = {"FILE": PATH, "DIR": PATH, "N": int, "M": int}.get(metavar or "")
+    shown = more.get("default") is not None
+    return click.option(
+        *names.split(), metavar=metavar, help=text, type=kind, is_flag=not metavar, show_default=shown, **more
+    )
 
-Method = Annotated[
-    str, Option(metavar="NAME", help="apcesa, apcesa-paper, selective, ap, fast-ap, ap-kmeans or kmeans.")
-]
-Members = Annotated[int | None, Option(metavar="M", help="The number of k-means runs. Default: 36 for apcesa.")]
-Select = Annotated[bool, Option("--select", help="With apcesa, keep one of each group of similar runs.")]
-Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
-Known = Annotated[Path | None, Option(metavar="FILE", help="Topics you know, in the columns id and label.")]
-Links = Annotated[Path | None, Option(metavar="FILE", help="Pairs, in the columns a, b and link (must or cannot).")]
-Embed = Annotated[str | None, Option(metavar="MODEL", help="Also use this sentence-transformers model or folder.")]
-SampleSize = Annotated[int, Option(metavar="N", help="Fit on at most this many documents, then assign the rest.")]
 
-Jobs = Annotated[int | None, Option(metavar="N", help="The number of threads. Default: all cores.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler; local starts one.")]
-Format = Annotated[str, Option("--format", metavar="NAME", help="Write assignments as csv, jsonl or parquet.")]
-NoReport = Annotated[bool, Option("--no-report", help="Do not write report.html.")]
-Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress or notices.")]
-Json = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def method(default: str) -> Decorator:
+    return option(
+        "--method", "NAME", "apcesa, apcesa-paper, selective, ap, fast-ap, ap-kmeans or kmeans.", default=default
+    )
+
+
+inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+k = option("-k --clusters k", "K", "The number of clusters, or auto.", default="auto")
+folder = option("-o --output", "DIR", "The folder for the results.", required=True)
+seed = option("--seed", "N", "The same seed gives the same result.", default=0)
+carry = option("--carry", "NAME", "An input column to copy to the output; '*' is all.", multiple=True)
+scheduler = option("--scheduler", "ADDRESS", "Use this Dask scheduler; local starts one.")
+as_json = option("--json as_json", None, "Print JSON instead of a table.")
+
+labelled = together(
+    option("--id-field", "NAME", "The column with the ids."),
+    option("--label-field", "NAME", "The column with known topics, used only for scoring."),
+    option("--encoding", "NAME", "The input's encoding, such as gbk. Default: detected."),
+)
+reading = together(
+    option("--text-field", "NAME", "The column with the text. Repeat to join several.", multiple=True),
+    labelled,
+    option("--transpose", None, "A matrix file has documents as columns."),
+)
+fitting = together(
+    option("--language", "NAME", "The Snowball stemmer, or none. Chinese needs no setting.", default="english"),
+    option("--tokenizer", "NAME", "rjieba, jieba or nltk.", default="rjieba"),
+    option("--stop-words", "FILE", "More words to ignore, one a line."),
+    option("--user-dict", "FILE", "Words and phrases to keep whole, in jieba's format."),
+    option("--members", "M", "The number of k-means runs. Default: 36 for apcesa."),
+    option("--select", None, "With apcesa, keep one of each group of similar runs."),
+    seed,
+    option("--embed", "MODEL", "Also use this sentence-transformers model or folder."),
+    option("--sample", "N", "Fit on at most this many documents, then assign the rest.", default=50_000),
+)
+guidance = together(
+    option("--known", "FILE", "Topics you know, in the columns id and label."),
+    option("--links", "FILE", "Pairs, in the columns a, b and link (must or cannot)."),
+)
+writing = together(
+    option("--format form", "NAME", "Write assignments as csv, jsonl or parquet.", default="csv"),
+    option("--no-report", None, "Do not write report.html."),
+)
+running = together(
+    option("--jobs", "N", "The number of threads. Default: all cores."),
+    option("-q --quiet", None, "Show no progress or notices."),
+)
+clustering = together(
+    inputs, k, folder, reading, carry, method("apcesa"), fitting, guidance, writing, scheduler, running
+)
 
 
 def read_options(values: Values) -> "ReadOptions":
@@ -84,16 +123,16 @@ def read_settings(values: Values) -> "Settings":
     )
 
 
-def read_job(values: Values, inputs: list[str], command: str) -> "ClusterJob":
+def read_job(values: Values) -> "ClusterJob":
     from textclust.jobs.cluster import ClusterJob
 
     return ClusterJob(
-        inputs,
+        list(values["inputs"]),
         settings=read_settings(values),
         reading=read_options(values),
         report=not values["no_report"],
         word_lists=[values[name] for name in _WORD_LISTS if values.get(name)],
-        command=command,
+        command=shlex.join(["textclust", *sys.argv[1:]]),
         **_given(values, "output", "known", "links", "form"),
     )
 

@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from textclust.cli.options import Values
 from textclust.cli.progress import compilation_announced, shown
-from textclust.parallel import count_jobs
 
 if TYPE_CHECKING:
     from textclust.jobs.distributed import DaskRunner
 
 
 @contextmanager
-def session(quiet: bool, jobs: int | None, scheduler: str | None = None) -> Iterator[tuple[int, "DaskRunner | None"]]:
+def session(values: Values) -> Iterator[tuple[int, "DaskRunner | None"]]:
     """Yield the number of threads, and the runner if it is not this process."""
-    threads = count_jobs(jobs)
-    with shown(quiet) as watcher, compilation_announced(watcher), ExitStack() as stack:
+    from textclust.parallel import count_jobs
+
+    threads, scheduler = count_jobs(values["jobs"]), values.get("scheduler")
+    with shown(values["quiet"]) as watcher, compilation_announced(watcher), ExitStack() as stack:
         runner = None
         if scheduler is not None:
             from textclust.jobs.distributed import connect

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textclust.arrays import Floats, Ints, Matrix, cluster_sums, unit_rows, with_values
+from textclust.arrays import Floats, Ints, Matrix, cluster_sums, squared_lengths, unit_rows, with_values
 from textclust.methods import Clustering, Outcome
 
 N_TYPICAL = 5
@@ -46,18 +46,20 @@ def _closeness(points: Matrix, centroids: Floats, labels: Ints) -> Floats:
 
 
 def _exemplar(ranked: Ints, outcome: Outcome) -> int:
-    """AP's exemplar or, of the rows that share its place in the embedding, the most typical; else the most typical."""
+    """AP's exemplar or, of the rows that all but share its place in the embedding, the most typical."""
     found = ranked[np.isin(ranked, outcome.exemplars)] if outcome.exemplars is not None else ranked[:0]
     if len(found) and outcome.embedding is not None:
-        found = ranked[(outcome.embedding[ranked] == outcome.embedding[found[0]]).all(axis=1)]
+        place = outcome.embedding[found[0]]
+        found = ranked[squared_lengths(outcome.embedding[ranked] - place) <= 0.02 * (place @ place)]
     return int(found[0] if len(found) else ranked[0])
 
 
 def _agreement(labels: Ints, sizes: Ints, members: Ints) -> Floats:
-    """The chance that a member puts two documents of the cluster together."""
+    """Of the documents that a member puts with one of the cluster's, the share that are in the cluster too."""
     together = np.zeros(len(sizes))
     for member in members:
         width = int(member.max()) + 1
         shared = np.bincount(labels.astype(np.int64) * width + member, minlength=len(sizes) * width)
-        together += (shared.reshape(len(sizes), width).astype(float) ** 2).sum(axis=1)
-    return np.asarray(together / len(members) / sizes.astype(float) ** 2)
+        shared = shared.reshape(len(sizes), width)
+        together += (shared * (shared / shared.sum(axis=0).clip(1))).sum(axis=1)
+    return np.asarray(together / len(members) / sizes)

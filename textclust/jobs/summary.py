@@ -9,7 +9,6 @@ import numpy as np
 from textclust.describe import document_map
 from textclust.methods import Rows
 from textclust.model import Fit, Model
-from textclust.model.fitted import split_confidence
 
 if TYPE_CHECKING:
     from textclust.report import ReportDocuments
@@ -55,7 +54,7 @@ class Shown:
         from textclust.report import ReportDocuments
 
         labels, probabilities, _ = model.judge(self.rows)
-        confidence, runner_up = split_confidence(probabilities, labels)
+        confidence, runner_up = model.confidence(labels, probabilities)
         return ReportDocuments(
             ids=self.ids,
             texts=self.texts,

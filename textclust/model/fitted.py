@@ -16,6 +16,8 @@ from textclust.model.sample import Documents
 from textclust.model.settings import Settings
 from textclust.parallel import run_all
 
+_USUAL_AGREEMENT = 0.75
+
 
 @dataclass(frozen=True)
 class Cluster:
@@ -89,6 +91,19 @@ class Model:
             probabilities = cluster_sums(probabilities.T, self.groups, len(self.clusters)).T
         return self.groups[labels], probabilities, fit
 
+    def confidence(self, labels: Ints, probabilities: Floats) -> tuple[Floats, Ints]:
+        """How far to trust each row's cluster, and the likeliest other cluster (-1 if there is none).
+
+        The rule takes the clusters for granted, so its odds are tempered, and lowered where the ensemble is in doubt.
+        """
+        is_own = np.arange(probabilities.shape[1]) == labels[:, None]
+        others = np.where(is_own, -1, probabilities)
+        runner_up = others.argmax(axis=1)
+        agreement = np.array([_USUAL_AGREEMENT if c.agreement is None else c.agreement for c in self.clusters])
+        support = np.cbrt(probabilities[is_own], dtype=float) * (agreement[labels] / _USUAL_AGREEMENT) ** 1.7 + 1e-30
+        doubt = np.cbrt(others.clip(0).sum(axis=1), dtype=float)
+        return support / (support + doubt), np.where(runner_up == labels, -1, runner_up)
+
     def explain(self, text: str, count: int) -> list[tuple[str, float]]:
         """The terms that speak most for the text's cluster, each with what it adds to the log odds."""
         check_whole("The number of terms", count, 1, 10**9)
@@ -126,7 +141,7 @@ class Model:
 
     def _judge(self, rows: Rows) -> tuple[Ints, Floats, Ints, Floats]:
         labels, probabilities, fit = self.judge(rows)
-        return labels, *split_confidence(probabilities, labels), fit
+        return labels, *self.confidence(labels, probabilities), fit
 
     def _regrouped(self, groups: Ints) -> "Model":
         """Cluster i joins `groups[i]`. The new clusters are again numbered from the largest."""
@@ -149,18 +164,13 @@ class Model:
         return replace(self, clusters=clusters, groups=groups[self.groups], similarity=similarity)
 
 
-def split_confidence(probabilities: Floats, labels: Ints) -> tuple[Floats, Ints]:
-    """The probability of each row's own cluster, and the likeliest other cluster (-1 if there is none)."""
-    is_own = np.arange(probabilities.shape[1]) == labels[:, None]
-    runner_up = np.where(is_own, -1, probabilities).argmax(axis=1)
-    return probabilities[is_own], np.where(runner_up == labels, -1, runner_up)
-
-
 def _join(number: int, parts: list[Cluster], cohesion: float) -> Cluster:
-    """One cluster from several, largest first, as yet unnamed. The ensemble's agreement on it is not known."""
+    """One cluster from several, largest first, as yet unnamed. Its agreement is at least their mean."""
     if len(parts) == 1:
         return replace(parts[0], cluster=number)
     sizes = [part.size for part in parts]
     keywords = merge_keywords([part.keywords for part in parts], sizes)
     typical = [part.typical[rank] for rank in range(5) for part in parts if rank < len(part.typical)][:5]
-    return Cluster(number, "", sum(sizes), keywords, parts[0].exemplar, typical, round(min(cohesion, 1), 4), None)
+    known = [part.agreement for part in parts if part.agreement is not None]
+    agreement = round(float(np.average(known, weights=sizes)), 4) if len(known) == len(parts) else None
+    return Cluster(number, "", sum(sizes), keywords, parts[0].exemplar, typical, round(min(cohesion, 1), 4), agreement)

@@ -130,9 +130,10 @@ def _model(header: dict[str, Any], arrays: dict[str, Any], settings: Settings) -
 
 
 def _is_sound(cluster: Cluster) -> bool:
-    has_numbers = type(cluster.cluster) is type(cluster.size) is int and 0 <= cluster.size < 2**63
+    has_numbers = type(cluster.cluster) is type(cluster.size) is int and 0 < cluster.size < 2**63
     has_words = _are_strings([cluster.name]) and _are_strings(cluster.keywords)
-    return has_numbers and has_words and 0 <= cluster.cohesion <= 1 and isinstance(cluster.typical, list)
+    has_shares = 0 <= cluster.cohesion <= 1 and (cluster.agreement is None or 0 <= cluster.agreement <= 1)
+    return has_numbers and has_words and has_shares and isinstance(cluster.typical, list)
 
 
 def _are_strings(values: object) -> bool:
