@@ -7,13 +7,12 @@ from textclust.ensemble.sequential import Runs
 from textclust.ensemble.units import Units
 from textclust.weighting import level_masses, smoothing, topical_weights, weigh_terms
 
-ROUNDS = 3
 SIZE_PRIOR = 0.05  # doubtful documents lean to large clusters
 
 
-def refine(counts: Sparse, labels: Ints, n_clusters: int, units: Units) -> Ints:
+def refine(counts: Sparse, labels: Ints, n_clusters: int, units: Units, rounds: int = 3) -> Ints:
     """Alternate between weighting the terms by the clusters and moving documents on the weighted terms."""
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         rows = weigh_terms(counts, topical_weights(counts, labels, n_clusters))
         rows = units.merge(level_masses(rows, rows.data.sum() / len(labels)), n_clusters, known_share=0.1)
         runs = Runs(rows, units, [n_clusters], smoothing(rows.sum(axis=0), n_clusters), SIZE_PRIOR)

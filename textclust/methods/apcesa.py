@@ -84,5 +84,7 @@ def _members(task: Task, k: int, recipe: Recipe) -> Ints:
     members = first_members(task, n_members - n_later, units, rng)
     if n_later:
         draft = consensus(members, k, task.constraints, task.seed, recipe).labels
+        with stage("polishing"):
+            draft = refine(rows.counts, draft, k, units, rounds=1)
         members = np.vstack([members, second_members(task, draft, n_later, units, rng)])
     return with_embedding_members(task, members, units, rng)
