@@ -42,3 +42,10 @@ def test_labels_of_any_kind(select):
 def test_bad_input(members, k):
     with pytest.raises(InputError):
         consensus(members, k)
+
+
+def test_a_data_frame_has_a_clustering_in_each_column():
+    import pandas as pd
+
+    columns = {"a": [0, 0, 0, 1, 1], "b": ["x", "x", "x", "y", "y"]}
+    assert consensus(pd.DataFrame(columns), 2).tolist() == [0, 0, 0, 1, 1]

@@ -35,7 +35,7 @@ def sequential_members(families: Sequence[Family], units: Units, rng: np.random.
     for family in families:
         counts = [min(max(count, units.n_known), len(units)) for count in family.cluster_counts]
         if counts:
-            rows = units.merge(family.rows, min(counts), known_share=0.4)
+            rows = units.merge(family.rows, min(counts), known_share=0.1)
             term_totals = None if family.by_cosine else rows.sum(axis=0)
             # Seeds are drawn before the work is split, so the number of threads changes nothing.
             tasks += [(rows, term_totals, group, rng.spawn(1)[0]) for group in _pack(counts)]

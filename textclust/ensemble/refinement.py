@@ -14,7 +14,7 @@ def refine(counts: Sparse, labels: Ints, n_clusters: int, units: Units, rounds: 
     """Alternate between weighting the terms by the clusters and moving documents on the weighted terms."""
     for _ in range(rounds):
         rows = weigh_terms(counts, topical_weights(counts, labels, n_clusters))
-        rows = units.merge(level_masses(rows, rows.data.sum() / len(labels)), n_clusters, known_share=0.1)
+        rows = units.merge(level_masses(rows, rows.data.sum() / len(labels)), n_clusters, known_share=0.03)
         runs = Runs(rows, units, [n_clusters], smoothing(rows.sum(axis=0), n_clusters), SIZE_PRIOR)
         start = np.empty((len(units), 1), np.int32)
         start[units.of_row, 0] = labels

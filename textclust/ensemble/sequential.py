@@ -53,7 +53,9 @@ class Runs:
         stages = [len(self.labels)]
         while stages[0] // 2 >= max(_ROWS_PER_CLUSTER * counts.max(), 2000):
             stages.insert(0, stages[0] // 2)
-        start = np.column_stack([(n_known + rng.permutation(stages[0] - n_known)) % count for count in counts])
+        # With known classes most rows join one by one, so that clusters grow from those and not from noise.
+        n_placed = min(stages[0] - n_known, 2 * counts.max()) if n_known else stages[0]
+        start = np.column_stack([(n_known + rng.permutation(n_placed)) % count for count in counts])
         self.place(np.vstack([np.tile(np.arange(n_known)[:, None], len(counts)), start]))
         self.improve(5 if len(stages) > 1 else 8, stages[0])
         for n_rows in stages[1:]:

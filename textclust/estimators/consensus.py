@@ -20,6 +20,8 @@ def consensus(clusterings: Iterable[Iterable[Any]], n_clusters: int, *, select: 
     Each clustering has one label of any kind per item, and any number of clusters. None, NaN and -1 mean that it
     leaves the item out. `select` first keeps one of each group of similar clusterings.
     """
+    if hasattr(type(clusterings), "columns"):  # a data frame, with a clustering in each column
+        clusterings = [clusterings[name] for name in clusterings.columns]  # type: ignore[index, attr-defined]
     numbered = [_number(labels) for labels in clusterings]
     if not numbered or len({len(labels) for labels in numbered}) > 1 or not len(numbered[0]):
         lengths = sorted({len(labels) for labels in numbered})

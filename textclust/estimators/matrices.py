@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -18,6 +17,7 @@ from textclust.estimators.guidance import Known, Links, read_guidance
 from textclust.estimators.parameters import RandomState, read_seed
 from textclust.methods import METHODS, Clustering, Method, Rows, Task, cluster_rows
 from textclust.methods.clustering import MAX_MEMBERS
+from textclust.methods.rows import looks_like_counts
 from textclust.methods.selective import selective
 from textclust.parallel import count_jobs
 
@@ -27,7 +27,7 @@ Count = int | Literal["auto"]
 class _MatrixClusterer(ClusterMixin, BaseEstimator):
     n_clusters: Count
     random_state: RandomState
-    _reads_counts = True  # whether a matrix without negative values is taken for term counts
+    _reads_counts = True  # whether a matrix that looks like term counts is read as such
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -43,7 +43,7 @@ class _MatrixClusterer(ClusterMixin, BaseEstimator):
         """
         X = validate_data(self, X, accept_sparse="csr")
         constraints, names = read_guidance(X.shape[0], known, must_link, cannot_link)
-        as_counts = self._reads_counts and not ((X.data if sparse.issparse(X) else X) < 0).any()
+        as_counts = self._reads_counts and looks_like_counts(X)
         k = None if self.n_clusters == "auto" else self.n_clusters
         task = Task(Rows.of_matrix(X, as_counts), k, constraints, seed=read_seed(self.random_state))
         clustering = cluster_rows(*self._plan(task))
@@ -80,7 +80,7 @@ class _MatrixClusterer(ClusterMixin, BaseEstimator):
 class APCESA(_MatrixClusterer):
     """Affinity propagation on the spectral embedding of an ensemble of k-means runs.
 
-    A matrix without negative values is read as term counts or weights; any other as points.
+    A matrix that is mostly zeros and has no negative values is read as term counts or weights; any other as points.
 
     Parameters
     ----------

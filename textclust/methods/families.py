@@ -20,11 +20,12 @@ def word_views(counts: Sparse) -> list[View]:
 
 
 def vector_views(vectors: Matrix) -> list[View]:
-    """Cosine on the directions, and on a sphere so large that angles follow the distances between the points."""
+    """Cosine on a sphere so large that angles follow distances and, in many dimensions, on the directions too."""
     points = vectors - vectors.mean(axis=0) if isinstance(vectors, np.ndarray) else vectors
     height = 2 * np.sqrt(squared_lengths(points).mean()) or 1
     lifted = sparse.hstack([as_sparse(points / height), np.ones((points.shape[0], 1), np.float32)])
-    return [(as_sparse(unit_rows(as_sparse(lifted))), True), (as_sparse(unit_rows(vectors)), True)]
+    by_distance = as_sparse(unit_rows(as_sparse(lifted))), True
+    return [by_distance] if points.shape[1] < 32 else [by_distance, (as_sparse(unit_rows(vectors)), True)]
 
 
 def first_members(task: Task, n_members: int, units: Units, rng: np.random.Generator) -> Ints:

@@ -57,6 +57,12 @@ class Rows:
         return tfidf(self.counts) if self.vectors is None else self.vectors
 
 
+def looks_like_counts(matrix: Matrix) -> bool:
+    """Counts and weights of terms are never negative, and mostly zero. Measurements, such as Iris, are not."""
+    values = matrix if isinstance(matrix, np.ndarray) else matrix.data
+    return bool((values >= 0).all() and 2 * np.count_nonzero(values) <= np.prod(matrix.shape, dtype=float))
+
+
 @dataclass(frozen=True)
 class Task:
     """One clustering problem. Its rows are distinct and in random order."""

@@ -13,6 +13,7 @@ from textclust.features.embeddings import embed
 from textclust.features.reading import Reading
 from textclust.features.vocabulary import MAX_TERMS, Vocabulary
 from textclust.methods import Rows
+from textclust.methods.rows import looks_like_counts
 from textclust.model.sample import Documents, take
 from textclust.model.settings import Settings
 from textclust.progress import stage
@@ -48,7 +49,8 @@ class Encoder:
         used = np.unique(matrix.indices) if width > _WIDE else None
         columns = range(width) if used is None else used.tolist()
         names = [terms[column] if terms else f"term {column + 1}" for column in columns]
-        return cls(kind or ("vectors" if (matrix.data < 0).any() else "counts"), names, None, width, used)
+        is_counts = (matrix.data >= 0).all() if terms else looks_like_counts(matrix)
+        return cls(kind or ("counts" if is_counts else "vectors"), names, None, width, used)
 
     def accepts(self, terms: list[str]) -> bool:
         """Whether a matrix with these names for its columns may be assigned."""

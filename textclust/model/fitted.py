@@ -115,7 +115,16 @@ class Model:
         return [(self.encoder.spellings[columns[i]].removeprefix(PART), float(gains[i])) for i in order if gains[i] > 0]
 
     def tree(self) -> Floats:
-        return cluster_tree(self.similarity, np.array([cluster.size for cluster in self.clusters]))
+        return cluster_tree(self.kinship(), np.array([cluster.size for cluster in self.clusters]))
+
+    def kinship(self) -> Floats:
+        """The cosine between centroids once the corpus's mean is taken off. Without that, all large clusters are kin."""
+        cohesion, sizes = np.array([(cluster.cohesion, cluster.size) for cluster in self.clusters]).T
+        products = self.similarity * np.outer(cohesion, cohesion)
+        with_mean = products @ sizes / sizes.sum()
+        centred = products - with_mean - with_mean[:, None] + with_mean @ sizes / sizes.sum()
+        lengths = np.sqrt(np.diag(centred).clip(1e-12))
+        return np.asarray((centred / np.outer(lengths, lengths)).clip(-1, 1))
 
     def with_sizes(self, sizes: Ints) -> "Model":
         return replace(self, clusters=[replace(c, size=int(sizes[c.cluster])) for c in self.clusters])
