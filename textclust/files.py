@@ -1,5 +1,6 @@
-"""Writing files so that none is ever left half-written."""
+"""The names of result files, and writing files so that none is ever left half-written."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -9,6 +10,14 @@ from pathlib import Path
 
 from textclust.errors import InputError
 
+FORMATS = ("csv", "jsonl", "parquet")
+MODEL_FILE = "model.npz"
+REPORT_FILE = "report.html"
+SUMMARY_FILE = "summary.json"
+RESULT_FILES = (*(f"assignments.{form}" for form in FORMATS), MODEL_FILE, REPORT_FILE, SUMMARY_FILE)
+TABLE_FILE = "batch.csv"
+NAMES_FILE = ".batch-folders.json"
+
 
 @contextmanager
 def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
@@ -16,6 +25,8 @@ def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
     prefix = f".{names[-1][:100]}.textclust-"
     is_new = not os.path.lexists(folder)
     try:
+        if blocking := next((path for path in (folder, *folder.parents) if path.is_file()), None):
+            raise InputError(f"Cannot write to {folder}: {blocking} is a file, not a folder. Choose another path.")
         folder.mkdir(parents=True, exist_ok=True)
         if taken := [name for name in names if (folder / name).exists() and not (folder / name).is_file()]:
             raise InputError(f"Cannot write {folder / taken[0]}: it is not a plain file. Choose another path.")
@@ -30,9 +41,8 @@ def staged(folder: Path, names: Sequence[str]) -> Iterator[Path]:
             for name in names:
                 (Path(staging) / name).replace(folder / name)
     except OSError as error:
-        raise InputError(
-            f"Cannot write to {folder}: {error.strerror or error}. Free some space or choose another path."
-        ) from error
+        remedy = "Free some space or choose" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Choose"
+        raise InputError(f"Cannot write to {folder}: {error.strerror or error}. {remedy} another path.") from error
     finally:
         if is_new:
             with suppress(OSError):  # it is empty only if the run failed

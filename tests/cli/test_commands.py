@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from textclust import TextClusterer
+from textclust.cli.options import read_settings
+from textclust.estimators.parameters import read_analyzer
 from textclust.methods import METHODS
 
 RELOAD = """
@@ -160,7 +162,7 @@ def test_images_and_predict_on_photos(terminal, photos, news):
 def test_images_with_known_labels_into_their_own_folder(terminal, photos):
     terminal.write("known.csv", [("id", "label"), ("red/0.png", "warm")])
     for _ in range(2):
-        terminal.ok("images", photos, "-o", "photos/out", "--known", "known.csv")
+        assert "-k sets it" in terminal.ok("images", photos, "-o", "photos/out", "--known", "known.csv").out
         rows = terminal.rows("photos/out/assignments.csv")
         assert (len(rows), {row["name"] for row in rows if row["id"] == "red/0.png"}) == (16, {"warm"})
 
@@ -170,3 +172,25 @@ def test_images_refuses_a_folder_without_photos(terminal, photos):
     assert "too long" in terminal.refused("images", "x" * 300, "-o", "out")
     assert "can be read" in terminal.refused("images", "photos/red/broken.jpg", "-o", "out")
     assert "16 clusters from 15" in terminal.refused("images", photos, "-k", 16, "-o", "out")
+
+
+def test_predict_names_the_order_and_unknown_words(terminal, news):
+    terminal.cluster(news, "-k", 3)
+    assert f"predict out {news}" in terminal.refused("predict", news, "out", "-o", "new.csv")
+    result = terminal.ok("predict", "out", terminal.write("one.csv", [["text"], ["zzyzx"]]), "-o", "new.csv")
+    assert "1 document (1 with nothing usable or no word that the model knows" in result.out
+
+
+def test_evaluate_says_when_it_joins_row_numbers_to_ids(terminal, english):
+    rows = [(120 - n, record["text"], record["label"]) for n, record in enumerate(english)]
+    terminal.cluster(terminal.write("a.csv", [("key", "text", "label"), *rows]), "-k", 3)
+    assert "ids are row numbers" in terminal.ok("evaluate", "out", "a.csv", "--id-field", "key").err
+    assert "`cluster`" in terminal.refused("evaluate", "out", terminal.write("b.csv", [("id", "label"), ("x", "y")]))
+
+
+def test_commas_separate_stop_words_but_not_dictionary_entries(terminal):
+    Path("words.txt").write_text("money, pay;team，基金、股票\n", "utf-8-sig")
+    settings = read_settings({"k": "3", "stop_words": "words.txt", "user_dict": "words.txt"})
+    assert settings.analyzer.stop_words == read_analyzer("rjieba", "english", "words.txt", None).stop_words
+    assert settings.analyzer.stop_words == ("money", "pay", "team", "基金", "股票")
+    assert len(settings.analyzer.user_words) == 1

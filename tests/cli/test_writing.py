@@ -1,4 +1,5 @@
 import errno
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -118,3 +119,27 @@ def test_a_run_that_stopped_before_its_summary_is_replaced(terminal, news, form)
     terminal.ok("cluster", news, "-k", 3, "-o", "out", "--format", form)
     Path("out/summary.json").unlink()
     assert set(terminal.cluster(news, "-k", 2).values()) == {0, 1}
+
+
+def test_predict_and_cluster_keep_each_others_files(terminal, news):
+    terminal.ok("cluster", news, "-k", 3, "-o", "out")
+    terminal.ok("predict", "out", news, "-o", "out/assignments.jsonl")
+    before = terminal.files("out")
+    for name in ("assignments.csv", "report.html", "summary.json"):
+        assert "is a result" in terminal.refused("predict", "out", news, "-o", f"out/{name}", "--format", "csv")
+    assert "not from an earlier run" in terminal.refused("cluster", news, "-o", "out", "--format", "jsonl")
+    assert terminal.files("out") == before
+
+
+def test_the_results_of_another_run_are_no_documents(terminal, folder):
+    terminal.ok("cluster", folder, "-k", 3, "-o", "docs/first")
+    for given in (folder, shutil.make_archive("docs", "zip", folder)):
+        result = terminal.ok("cluster", given, "-k", 3, "-o", "out")
+        assert "skipped 4 (results of textclust)" in result.err
+        assert len(terminal.rows()) == 30
+
+
+@pytest.mark.parametrize("output", ["mine.txt", "mine.txt/out"])
+def test_a_file_in_place_of_the_output_folder(terminal, news, output):
+    terminal.write("mine.txt", [["mine"]])
+    assert "mine.txt is a file, not a folder" in terminal.refused("cluster", news, "-o", output)

@@ -1,6 +1,6 @@
 import pytest
 
-from textclust.corpus import read_corpus
+from textclust.corpus import read_corpus, read_labels
 from textclust.errors import InputError
 
 TEXTS = [f"The parcel number {number} arrived late and the box was torn open" for number in range(6)]
@@ -51,3 +51,16 @@ def test_no_header_loses_no_row(save_table, rows_of, name):
 
 def test_a_short_first_document_is_no_header(save):
     assert read_corpus(save("a.csv", "\n".join(["Great!", *TEXTS]))).texts == ["Great!", *TEXTS]
+
+
+@pytest.mark.parametrize("name", ["review_id", "reviewId", "reviewid", "Ticket ID", "Ticket #", "微博id", "_id.$oid"])
+def test_a_unique_column_that_ends_in_an_id_word_is_the_id(save_table, name):
+    rows = [[n % 2, 9 - n, n, text, "x"] for n, text in enumerate(TEXTS)]
+    path = save_table("a.csv", [["user_id", name, "paid", "text", "label"], *rows])
+    assert read_corpus(path).ids == read_labels(path)[0] == list("987654")
+
+
+def test_two_possible_id_columns_give_row_numbers_and_say_so(save):
+    corpus = read_corpus(save("a.csv", "user_id,review_id,text\n7,5,one\n8,4,two\n"))
+    assert corpus.ids == ["1", "2"]
+    assert "ids are row numbers" in corpus.notices[0]

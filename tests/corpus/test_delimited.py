@@ -61,3 +61,31 @@ def test_ten_megabyte_first_document(save_table, name):
 def test_bad_row_in_a_late_partition_names_its_true_line(save, bad, cause):
     with pytest.raises(InputError, match=f"a.csv, line 203: .*{cause}"):
         read_corpus(save("a.csv", "Title\nid,text\n" + '1,"two\nlines"\n' * 100 + bad))
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize(("opens", "closes"), [(0, 1), (5, 60), (450, 499)])
+@pytest.mark.parametrize("width", [2, 3])
+def test_two_stray_quotes_in_tsv_merge_no_rows(save, opens, closes, width):
+    texts = ['"' * (n == opens) + f"screen {n}" + '"' * (n == closes) for n in range(500)]
+    rows = [("id", "text", "label"), *((str(n), text, "x") for n, text in enumerate(texts))]
+    assert read_corpus(save("a.tsv", "".join("\t".join(row[:width]) + "\r\n" for row in rows))).texts == texts
+
+
+@pytest.mark.parametrize("width", [2, 3])
+def test_quoted_tsv_keeps_its_line_breaks_and_tabs(save_table, width):
+    texts = ["a\nb", "a\tb", "a\nb\tc\nd", 'a\t"b"\n\nc']
+    rows = [("id", "text", "label"), *((n, text, "x") for n, text in enumerate(texts))]
+    assert read_corpus(save_table("a.tsv", [row[:width] for row in rows])).texts == texts
+
+
+@pytest.mark.parametrize("middle", ["2\n", '2\tsay ""hi""\n', "price\tten\n"])
+def test_tsv_that_reads_both_ways_is_a_message(save, middle):
+    with pytest.raises(InputError, match=r"line 2: cannot tell.*line 4"):
+        read_corpus(save("a.tsv", f'id\ttext\n1\t"one\n{middle}3\tmy 24"\n'))
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.xml", ""), ("a.txt", '<?xml version="1.0"?>\n')])
+def test_xml_is_refused(save, name, start):
+    with pytest.raises(InputError, match="is XML"):
+        read_corpus(save(name, start + "<docs>\n<doc>one</doc>\n</docs>\n"))

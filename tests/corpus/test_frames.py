@@ -37,3 +37,15 @@ def test_a_stray_far_cell_is_a_message(tmp_path):
         sheet.write("XFD1048576", "stray")
     with pytest.raises(InputError, match=r"column XFD and row 1048576.*limit"):
         read_corpus(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("heading", ["Q3 export", "Summary"])
+def test_a_cover_loses_to_unfamiliar_columns_and_text_field_picks_a_sheet(tmp_path, heading):
+    path, texts = tmp_path / "a.xlsx", [f"The parcel number {n} came late and torn" for n in range(20)]
+    with xlsxwriter.Workbook(path) as workbook:
+        workbook.add_worksheet().write_column(0, 0, [heading, "Prepared in May"])
+        workbook.add_worksheet().write_column(0, 0, ["Complaint", *texts])
+        workbook.add_worksheet().write_column(0, 0, ["Praise", "All was well"])
+    assert read_corpus(path).texts == texts
+    assert "--text-field" in read_corpus(path).notices[-1]
+    assert read_corpus(path, text_field="Praise").texts == ["All was well"]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from textclust.cli.tables import print_table, printable
 from textclust.corpus.names import listed
+from textclust.files import TABLE_FILE
 from textclust.jobs.batch import Outcome
-from textclust.jobs.dumps import TABLE_FILE
 
 
 def report_batch(outcomes: list[Outcome], folder: Path) -> None:

@@ -115,3 +115,5 @@ def images(folder: str, **values: Any) -> None:
     with session(values) as (threads, _):
         summary = run_images(job, threads)
     tables.print_summary(summary, job.output)
+    if job.settings.k is None:
+        print("The number of clusters was found automatically; -k sets it.")

@@ -67,7 +67,7 @@ reading = together(
 fitting = together(
     option("--language", "NAME", "The Snowball stemmer, or none. Chinese needs no setting.", default="english"),
     option("--tokenizer", "NAME", "rjieba, jieba or nltk.", default="rjieba"),
-    option("--stop-words", "FILE", "More words to ignore, one a line."),
+    option("--stop-words", "FILE", "More words to ignore, separated by lines or commas."),
     option("--user-dict", "FILE", "Words and phrases to keep whole, in jieba's format."),
     option("--members", "M", "The number of k-means runs. Default: 36 for apcesa."),
     option("--select", None, "With apcesa, keep one of each group of similar runs."),
@@ -106,14 +106,15 @@ def read_options(values: Values) -> "ReadOptions":
 
 
 def read_settings(values: Values) -> "Settings":
-    from textclust.corpus import read_lines
+    from textclust.corpus import read_lines, read_stop_words
     from textclust.features.analyzer import Analyzer
     from textclust.model import Settings
 
     k, embed = values["k"].strip().lower(), values.get("embed")
     if k != "auto" and not (k.isdecimal() and len(k) < 20):
         raise InputError(f"-k must be a whole number or auto, not {values['k']!r}.")
-    stop_words, user_words = (tuple(read_lines(path)) if (path := values.get(name)) else () for name in _WORD_LISTS)
+    stop_words = tuple(read_stop_words(path)) if (path := values.get("stop_words")) else ()
+    user_words = tuple(read_lines(path)) if (path := values.get("user_dict")) else ()
     analyzer = Analyzer(**_given(values, "tokenizer", "language"), stop_words=stop_words, user_words=user_words)
     return Settings(
         "auto" if k == "auto" else int(k),

@@ -55,7 +55,7 @@ def compilation_announced(watcher: Watcher) -> Iterator[None]:
         def on_start(self, _: Any) -> None:
             if not self.announced:
                 self.announced = True
-                watcher.notice("Compiling the inner loops for this machine. This takes some seconds, and happens once.")
+                watcher.notice("Compiling the inner loops that this run is the first to need. This takes some seconds.")
 
         def on_end(self, _: Any) -> None:
             pass

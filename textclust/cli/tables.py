@@ -22,6 +22,10 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Aligned columns, numbers to the right. Lines are cut to the width of a terminal, and whole in a pipe."""
     cells = [[printable(_cell(value)) for value in row] for row in (header, *rows)]
@@ -40,15 +44,15 @@ def print_summary(summary: dict[str, Any], folder: Path) -> None:
     clusters = summary["clusters"]
     rows = [[c["cluster"], c["size"], c["name"], ", ".join(c["keywords"][:8])] for c in clusters]
     print_table(["cluster", "size", "name", "keywords"], rows)
-    print(f"\n{_documents(summary['n_documents'], summary['n_unassigned'])}; {len(clusters)} clusters.")
+    print(f"\n{_documents(summary['n_documents'], summary['n_unassigned'])}; {counted(len(clusters), 'cluster')}.")
     if choice := summary["k_choice"]:
         others = ", ".join(map(str, choice["alternatives"])) or "none"
-        print(f"Chose k = {choice['chosen']}. Other values with strong evidence: {others}.")
+        print(f"Chose k = {choice['chosen']}. Next best: {others}.")
     if summary["diagnostics"].get("pooled") and "members" not in summary["diagnostics"]:
         print(f"The documents were pooled into {summary['diagnostics']['n_points']:,} points to bound AP's memory.")
     if violations := summary["violations"]:
         first = ", ".join(f"{pair['link']}-link {pair['a']} and {pair['b']}" for pair in violations[:3])
-        print(printable(f"{len(violations)} constraints could not be honoured (all are in the summary): {first}."))
+        print(printable(f"{counted(len(violations), 'constraint')} could not be honoured (see the summary): {first}."))
     if "scores" in summary:
         _print_scores(summary["scores"])
     print(printable(f"Wrote {', '.join(summary['files'])} to {folder}"))
@@ -57,7 +61,8 @@ def print_summary(summary: dict[str, Any], folder: Path) -> None:
 def print_prediction(tally: "Tally", path: Path) -> None:
     if scores := tally.scores():
         _print_scores(scores.to_dict())
-    print(printable(f"Wrote {path}: {_documents(tally.n_documents, tally.n_unassigned)}."))
+    documents = _documents(tally.n_documents, tally.n_unassigned, " or no word that the model knows")
+    print(printable(f"Wrote {path}: {documents}."))
 
 
 def print_evaluation(scores: dict[str, Any]) -> None:
@@ -70,7 +75,7 @@ def print_evaluation(scores: dict[str, Any]) -> None:
         print_table(["topic by cluster", *map(str, confusion["clusters"])], rows)
     else:
         print("\nThe confusion table is too wide to print; --json has it.")
-    print(f"\nScored {scores['n_documents']:,} documents.")
+    print(f"\nScored {counted(scores['n_documents'], 'document')}.")
     _print_scores(scores)
 
 
@@ -89,8 +94,9 @@ def _print_scores(scores: dict[str, Any]) -> None:
     print("Against the known topics:", ", ".join(f"{_SCORES.get(name, name)} {scores[name]:.3f}" for name in names))
 
 
-def _documents(count: int, n_unassigned: int) -> str:
-    return f"{count:,} documents" + (f" ({n_unassigned:,} with nothing usable, in cluster -1)" if n_unassigned else "")
+def _documents(count: int, n_unassigned: int, reason: str = "") -> str:
+    unassigned = f" ({n_unassigned:,} with nothing usable{reason}, in cluster -1)" if n_unassigned else ""
+    return counted(count, "document") + unassigned
 
 
 def _cell(value: object) -> str:

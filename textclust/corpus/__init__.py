@@ -4,7 +4,7 @@ from textclust.corpus.batch import Batch, Partition, ReadOptions
 from textclust.corpus.cells import escape_cells
 from textclust.corpus.in_memory import Corpus, as_texts, read_corpus
 from textclust.corpus.labels import JoinedLabels, canonical_labels, join_labels
-from textclust.corpus.side_files import read_labels, read_lines, read_links
+from textclust.corpus.side_files import read_labels, read_lines, read_links, read_stop_words
 from textclust.corpus.source import Source, open_source
 from textclust.corpus.walk import Listing, list_files, skip_notices
 
@@ -26,5 +26,6 @@ __all__ = [
     "read_labels",
     "read_lines",
     "read_links",
+    "read_stop_words",
     "skip_notices",
 ]

@@ -14,6 +14,7 @@ from textclust.errors import InputError
 # A run of letters, or two characters of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|(?<![\w/.@=-])[^\W\d_]+(?![\w/@=]|[.:]\S)")
 _PLAINLY_LONGER = 3
+ROW_NUMBERS = "ids are row numbers"
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,14 @@ class Columns:
     def __str__(self) -> str:
         parts = [f"text from {' + '.join(map(repr, self.texts))}"]
         parts += [f"{role} from {name!r}" for role, name in (("ids", self.id), ("labels", self.label)) if name]
-        return ", ".join(parts)
+        return ", ".join(parts if self.id else [*parts, ROW_NUMBERS])
 
 
 def choose_columns(table: Table, options: ReadOptions) -> Columns:
     """The columns that the user named, and for the rest those with the usual names or contents."""
     columns = list(table.sample)
     texts = tuple(named_column(field, columns, "--text-field", table.name) for field in options.text_fields)
-    id_column = find_column(table, options.id_field, "--id-field", names.ID, texts)
+    id_column = find_id_column(table, options.id_field, options.label_field, texts)
     label = find_column(table, options.label_field, "--label-field", names.LABEL, (*texts, id_column))
     texts = texts or (_text_column(table, [name for name in columns if name not in (id_column, label)]),)
     if not table.has_header:
@@ -53,6 +54,21 @@ def find_column(
     if field is not None:
         return named_column(field, list(table.sample), option, table.name)
     return next(iter(usual_columns([name for name in table.sample if name not in taken], usual)), None)
+
+
+def find_id_column(table: Table, field: str | None, label_field: str | None, texts: Sequence[str] = ()) -> str | None:
+    """As `find_column`, or else the only column whose name ends in an id word and whose values are all different."""
+    if (found := find_column(table, field, "--id-field", names.ID, texts)) or len(table.sample) == 1:
+        return found
+    columns = list(table.sample)
+    taken = [*texts, *usual_columns(columns, names.CLUSTER), *names.matching_columns(label_field or "", columns)]
+    unique = [
+        name
+        for name, cells in table.sample.items()
+        if name not in taken and names.ends_in_id(name) and len(set(filter(None, cells))) == len(cells)
+        if not is_prose(table, name)
+    ]
+    return unique[0] if len(unique) == 1 else None
 
 
 def count_distinct(table: Table, column: str) -> int:

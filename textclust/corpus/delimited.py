@@ -33,6 +33,7 @@ class Row:
     line: int
     next_line: int
     has_open_quote: bool
+    is_ambiguous: bool = False  # its quotes may hold one cell, or be text in several rows
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,9 @@ def find_layout(head: str, expected: Expectation, name: str) -> Layout:
 
 def _layout(head: str, separator: str, expected: Expectation, name: str) -> Layout:
     rows = list(islice(_rows(head, separator, 1), SAMPLE_ROWS))
+    if separator == "\t" and rows:
+        usual_width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+        rows = list(islice(_rows(head, separator, 1, usual_width), SAMPLE_ROWS))
     # The head may end inside a quoted cell.
     rows = rows[: next((at for at, row in enumerate(rows) if at and row.has_open_quote and separator != "\t"), None)]
     header = find_header([row.cells for row in rows], expected, name)
@@ -90,7 +94,7 @@ def _read(file: TextFile, span: Span, separator: str, names: list[str], columns:
             continue
         rows = [
             _checked_cells(row, len(names), separator, file.name)
-            for row in _rows(file.decode_block(block, line), separator, line)
+            for row in _rows(file.decode_block(block, line), separator, line, len(names))
         ]
         places = {column: names.index(column) for column in columns}
         yield {column: [row[at] if at < len(row) else None for row in rows] for column, at in places.items()}
@@ -100,6 +104,10 @@ def _parse_regular(block: bytes, separator: str, width: int) -> pl.DataFrame | N
     quotes = _regular_quotes(block, separator)
     if quotes is None or len(quotes) % 2:
         return None
+    if separator == "\t" and len(quotes):
+        tabs = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\t"))
+        if (np.searchsorted(quotes, tabs) % 2).any():  # quotes around a tab may be mere text
+            return None
     # A header of our own keeps polars from judging the width, or the compression, by the first row.
     header = separator.join(f"c{place}" for place in range(width)).encode() + b"\n"
     try:
@@ -135,11 +143,11 @@ def _quoted_cell(separator: str) -> str:
     return rf' *+"{_INSIDE_QUOTES}" *+(?=[{separator}]|\r?\n)'
 
 
-def _rows(text: str, separator: str, line: int) -> Iterator[Row]:
+def _rows(text: str, separator: str, line: int, width: int = 0) -> Iterator[Row]:
     """The rows that are not blank. A cell is quoted only if its closing quote also ends it."""
     pattern = re.compile(rf"(?:({_quoted_cell(separator)})\r?|([^{separator}\n]*+))([{separator}\n])")
     cells: list[str] = []
-    next_line, has_open_quote = line + 1, False
+    start, next_line, has_open_quote = 0, line + 1, False
     for match in pattern.finditer(text if text.endswith("\n") else text + "\n"):
         quoted, plain, end = match.groups()
         if quoted:
@@ -150,11 +158,35 @@ def _rows(text: str, separator: str, line: int) -> Iterator[Row]:
             has_open_quote |= plain.startswith('"') and not _CLOSED_ON_ITS_LINE.match(text, match.start())
         if end == "\n":
             if any(map(str.strip, cells)):
-                yield Row(cells, line, next_line, has_open_quote)
+                row = Row(cells, line, next_line, has_open_quote)
+                hides_tabs = separator == "\t" and width > 1 and any("\t" in cell for cell in cells)
+                yield from _unmerged(row, text[start : match.end()], width) if hides_tabs else [row]
+            start = match.end()
             cells, line, next_line, has_open_quote = [], next_line, next_line + 1, False
 
 
+def _unmerged(row: Row, source: str, width: int) -> list[Row]:
+    """In unquoted TSV, the rows from a text that starts with a quote to one that ends in 24" look like one cell."""
+    lines = [
+        Row(text.removesuffix("\r").split("\t"), line, line + 1, False)
+        for line, text in enumerate(source.split("\n"), row.line)
+        if text.strip()
+    ]
+    widths = [len(line.cells) for line in lines]
+    starts_alike = len({line.cells[0].isdecimal() for line in lines}) == 1
+    are_whole, has_doubled_quote = set(widths) == {width} and starts_alike, '""' in source
+    if are_whole and not has_doubled_quote:
+        return lines
+    are_mostly_whole = min(widths[0], widths[-1]) > 1 and 2 * widths.count(width) > len(lines)
+    return [replace(row, is_ambiguous=are_whole or (are_mostly_whole and not has_doubled_quote))]
+
+
 def _checked_cells(row: Row, width: int, separator: str, name: str) -> list[str]:
+    if row.is_ambiguous:
+        raise InputError(
+            f"{name}, line {row.line}: cannot tell whether the quotes from here to line {row.next_line - 1} enclose "
+            "one cell or belong to the texts. Remove the opening quote if it is text, or export as CSV or JSON Lines."
+        )
     if row.has_open_quote and separator != "\t":  # TSV is often written with no quoting at all
         raise InputError(
             f"{name}, line {row.line}: a cell opens with a quote that does not close it. The file may be cut short; "

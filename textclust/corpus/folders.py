@@ -15,7 +15,7 @@ from textclust.corpus import limits
 from textclust.corpus.decoding import codec_name, decode, detect_encoding
 from textclust.corpus.streams import Blob, archive_members, content_suffix, reading, spool, temporary_folder, unpacked
 from textclust.corpus.table import Cells, Piece, Table
-from textclust.corpus.walk import HIDDEN, NOT_A_FILE, is_hidden, list_files, skip_notices
+from textclust.corpus.walk import HIDDEN, NOT_A_FILE, is_hidden, list_files, result_files, skip_notices
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"}
 HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
@@ -64,6 +64,7 @@ def open_archive(archive: Blob, encoding: str | None, prefix: str, cleanup: Exit
     members = [(name, opener is not None) for name, opener in archive_members(archive)]
     skipped = {name: NOT_A_FILE for name, is_file in members if not is_file}
     skipped |= {name: HIDDEN for name, _ in members if any(map(is_hidden, name.split("/")))}
+    skipped |= result_files(dict(members))
     texts, tables, skipped = _sort_out([name for name, _ in members if name not in skipped], skipped, is_archive=True)
     wanted = set(texts)
     found = enumerate(archive_members(archive)) if texts else ()

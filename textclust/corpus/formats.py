@@ -79,6 +79,8 @@ def open_table(blob: Blob, expected: Expectation) -> Table:
     if is_zip(start) or start.startswith(_OLD_OFFICE):
         return open_workbook(blob, expected)
     file, head = open_text(blob, expected.encoding)
+    if head.lstrip().startswith("<" if blob.suffix == ".xml" else "<?xml"):
+        raise InputError(f"{blob.name} is XML, which is not read. Export it as CSV or JSON Lines.")
     if blob.suffix in (".json", ".jsonl", ".ndjson") or starts_as_json(head):
         return open_json(file, head, expected.fields)
     layout = find_layout(head, expected, file.name)

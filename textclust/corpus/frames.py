@@ -12,8 +12,8 @@ import polars as pl
 
 from textclust.corpus import limits
 from textclust.corpus.cells import cell_text
-from textclust.corpus.header import Expectation, find_header
-from textclust.corpus.names import listed
+from textclust.corpus.header import Expectation, Header, find_header
+from textclust.corpus.names import listed, matching_columns
 from textclust.corpus.streams import Blob, damaged, is_zip
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.errors import InputError
@@ -80,7 +80,7 @@ def _strings(column: pl.Series) -> list[str | None]:
 
 
 def open_workbook(blob: Blob, expected: Expectation) -> Table:
-    """The sheet whose header has the most expected names; the first one among equals."""
+    """The sheet that holds the data."""
     headers = {}
     with _parsing(blob.name):
         _check_workbook_size(blob)
@@ -90,9 +90,10 @@ def open_workbook(blob: Blob, expected: Expectation) -> Table:
                 headers[sheet] = find_header(rows, expected, blob.name)
     if not headers:
         return Table(blob.name, "workbook", {}, [])
-    sheet = max(headers, key=lambda sheet: min(2, headers[sheet].n_known))
+    sheet = _data_sheet(headers, expected)
     header = headers.pop(sheet)
-    others = [f"{blob.name}: other sheets were not read: {listed(map(repr, headers))}"] if headers else []
+    hint = ". To read one, give --text-field a column that only it has" if expected.content == "documents" else ""
+    others = [f"{blob.name}: other sheets were not read: {listed(map(repr, headers))}{hint}"] if headers else []
     return Table(
         blob.name,
         f"sheet {sheet!r}{'' if header.exists else ', no header'}",
@@ -101,6 +102,19 @@ def open_workbook(blob: Blob, expected: Expectation) -> Table:
         header.exists,
         header.notices + others,
     )
+
+
+def _data_sheet(headers: dict[str, Header], expected: Expectation) -> str:
+    """By the columns that the user named, then by usual names and size; the first among equals."""
+    heights = {sheet: max(map(len, header.sample.values())) for sheet, header in headers.items()}
+
+    def merit(sheet: str) -> tuple[int, ...]:
+        header = headers[sheet]
+        n_named = sum(bool(matching_columns(field, list(header.sample))) for field in expected.fields)
+        is_long = 5 * heights[sheet] > max(heights.values())  # one usual name may be a cover's heading
+        return n_named, header.n_known > 1, is_long, header.n_known > 0, header.exists
+
+    return max(headers, key=merit)
 
 
 def _workbook(blob: Blob) -> "ExcelReader":

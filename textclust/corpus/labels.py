@@ -57,7 +57,8 @@ def join_labels(predicted: Labelling, truth: Labelling) -> JoinedLabels:
         if not partners:
             raise InputError(
                 f"The prediction (ids {listed(predicted_ids, 3)}) and the truth (ids {listed(truth_ids, 3)}) have no "
-                "id in common. Name the id column with --id-field."
+                "id in common. Name the truth's id column with --id-field. If the prediction has the wrong ids, "
+                "such as row numbers, run `cluster` or `predict` again with --id-field."
             )
         pairs = [(clusters[row], topics[partners[row]]) for row in sorted(partners)]
         matched = set(partners.values())

@@ -44,6 +44,15 @@ LINK_SECOND = _tiers("b", "id2 idb second right target to")
 WORD = _tiers("word words stopword stopwords term terms 词 词语 停用词")
 
 DOCUMENT_HEADERS = MAYBE_TEXT.union(*ID, *TEXT, *LABEL)
+_JOINED_IDS = {name + "id" for name in MAYBE_TEXT}
+_ID_ENDING = re.compile(
+    r"(?:(?<![A-Za-z])(?i:(?:o|u|uu|gu)?id|identifier|no|nr|number)|(?<=[a-z])I[dD]|#|[编序单編單][号號])[\s.:)]*$"
+)
+
+
+def ends_in_id(name: str) -> bool:
+    """True for review_id, reviewId, Ticket # and 微博id, but not for paid."""
+    return bool(_ID_ENDING.search(unicodedata.normalize("NFKC", name))) or name_key(name) in _JOINED_IDS
 
 
 def usual_columns(columns: Iterable[str], tiers: Iterable[frozenset[str]]) -> list[str]:

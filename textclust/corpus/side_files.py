@@ -8,7 +8,7 @@ from typing import Literal
 from textclust.corpus import names
 from textclust.corpus.batch import ReadOptions
 from textclust.corpus.cells import unescape_cell
-from textclust.corpus.columns import count_distinct, find_column, is_prose
+from textclust.corpus.columns import count_distinct, find_column, find_id_column, is_prose
 from textclust.corpus.folders import TABLE_SUFFIXES
 from textclust.corpus.formats import locate, open_table, open_tables
 from textclust.corpus.header import Expectation
@@ -37,6 +37,11 @@ def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> lis
             file = open_text(blob, encoding)[0]
             lines = [x for line, block in file.blocks(Span()) for x in file.decode_block(block, line).split("\n")]
     return [line.strip() for line in lines if line.strip()]
+
+
+def read_stop_words(path: str | os.PathLike[str]) -> list[str]:
+    """The entries of a word list, which may also stand on one line with commas or semicolons between."""
+    return [word.strip() for line in read_lines(path) for word in re.split("[,，、;；]", line) if word.strip()]
 
 
 def read_labels(
@@ -75,7 +80,7 @@ def _matrix_labels(blob: Blob, encoding: str | None) -> list[tuple[list[str] | N
 def _table_labels(
     table: Table, tiers: tuple[frozenset[str], ...], id_field: str | None, label_field: str | None
 ) -> tuple[list[str] | None, list[str | None]]:
-    id_column = find_column(table, id_field, "--id-field", names.ID)
+    id_column = find_id_column(table, id_field, label_field)
     label = find_column(table, label_field, "--label-field", tiers, [id_column])
     rest = [name for name in table.sample if name not in (id_column, label)]
     rest = [name for name in rest if not usual_columns([name], names.TEXT) and not is_prose(table, name)]

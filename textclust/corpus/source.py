@@ -12,7 +12,7 @@ import polars as pl
 
 from textclust.corpus import limits
 from textclust.corpus.batch import Batch, Partition, Reader, ReadOptions
-from textclust.corpus.columns import Columns, choose_columns, is_prose
+from textclust.corpus.columns import ROW_NUMBERS, Columns, choose_columns, is_prose
 from textclust.corpus.formats import locate, open_tables
 from textclust.corpus.header import Expectation
 from textclust.corpus.matrices import is_matrix, open_matrix
@@ -122,7 +122,7 @@ def _description(table: Table, columns: Columns) -> str:
     if table.form.startswith("one document per file"):
         return table.form + ("; labels from folder names" if columns.label else "")
     if len(table.sample) == 1 and not table.has_header:
-        return table.form
+        return f"{table.form}; {ROW_NUMBERS}"
     used = (*columns.texts, columns.id, columns.label)
     unused = [repr(name) for name in table.sample if name not in used and is_prose(table, name)]
     return f"{table.form}; {columns}" + (f"; --text-field can add {listed(unused, 3)}" if unused else "")

@@ -1,15 +1,17 @@
 """Listing the files under a folder."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from textclust.corpus.names import listed
 from textclust.corpus.streams import printable_path, reading
+from textclust.files import NAMES_FILE, REPORT_FILE, RESULT_FILES, SUMMARY_FILE, TABLE_FILE
 
 HIDDEN = "hidden or system"
 NOT_A_FILE = "broken link or special"
+RESULT = "results of textclust"
 _SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "system volume information"}
 
 
@@ -23,6 +25,19 @@ class Listing:
 
 def is_hidden(name: str) -> bool:
     return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM_NAMES
+
+
+def result_files(names: Collection[str]) -> dict[str, str]:
+    """Those of the paths that a run wrote, each with the reason to skip it. They are known by the names beside them."""
+    found: list[str] = []
+    for name in names:
+        last = name.rpartition("/")[2]
+        folder = name.removesuffix(last)
+        if last == NAMES_FILE:
+            found.append(folder + TABLE_FILE)
+        elif last == SUMMARY_FILE and any(folder + n in names for n in RESULT_FILES if n not in (last, REPORT_FILE)):
+            found += [folder + result for result in RESULT_FILES]
+    return {name: RESULT for name in found if name in names}
 
 
 def list_files(folder: str | os.PathLike[str], exclude: Sequence[Path] = ()) -> Listing:
@@ -51,7 +66,8 @@ def list_files(folder: str | os.PathLike[str], exclude: Sequence[Path] = ()) -> 
             else:
                 seen.add(path)
                 folders.append((name + "/", path))
-    return Listing(dict(sorted(files.items())), dict(sorted(skipped.items())))
+    skipped |= result_files({*files, *skipped})
+    return Listing({name: files[name] for name in sorted(files) if name not in skipped}, dict(sorted(skipped.items())))
 
 
 def skip_notices(folder: str, skipped: dict[str, str]) -> list[str]:

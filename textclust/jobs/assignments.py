@@ -13,7 +13,7 @@ import polars as pl
 from textclust.arrays import Ints
 from textclust.corpus import Batch, Source, escape_cells
 from textclust.errors import InputError
-from textclust.jobs.folder import FORMATS
+from textclust.files import FORMATS
 from textclust.jobs.runner import Runner
 from textclust.model import Assigner, Assignment, Model
 from textclust.progress import stage

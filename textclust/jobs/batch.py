@@ -15,10 +15,10 @@ from textclust.corpus import Source, escape_cells, list_files, open_source
 from textclust.corpus.cells import valid_unicode
 from textclust.corpus.streams import printable_path, reading
 from textclust.errors import InputError
-from textclust.files import refuse_overwriting, staged
+from textclust.files import NAMES_FILE, SUMMARY_FILE, TABLE_FILE, refuse_overwriting, staged
 from textclust.jobs.cluster import ClusterJob, cluster_source
-from textclust.jobs.dumps import NAMES_FILE, TABLE_FILE, claim_folders, find_dumps
-from textclust.jobs.folder import SUMMARY_FILE, read_summary
+from textclust.jobs.dumps import claim_folders, find_dumps
+from textclust.jobs.folder import read_summary
 from textclust.jobs.guidance import Knowledge
 from textclust.model.storage import VERSION
 from textclust.progress import notify, stage

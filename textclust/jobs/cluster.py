@@ -9,9 +9,9 @@ from typing import Any
 
 from textclust.corpus import Batch, ReadOptions, Source, open_source
 from textclust.errors import InputError
-from textclust.files import refuse_overwriting, staged
+from textclust.files import MODEL_FILE, REPORT_FILE, SUMMARY_FILE, refuse_overwriting, staged
 from textclust.jobs.assignments import check_format, write_assignments
-from textclust.jobs.folder import MODEL_FILE, REPORT_FILE, SUMMARY_FILE, earlier_results, refuse_foreign
+from textclust.jobs.folder import earlier_results, refuse_foreign
 from textclust.jobs.guidance import Knowledge
 from textclust.jobs.runner import LocalRunner, Runner
 from textclust.jobs.summary import Shown, describe_model

@@ -12,12 +12,10 @@ from pathlib import Path
 from textclust.corpus import list_files, skip_notices
 from textclust.corpus.folders import HTML_SUFFIXES, TABLE_SUFFIXES
 from textclust.corpus.streams import content_suffix, printable_path
+from textclust.corpus.walk import RESULT
 from textclust.errors import InputError
-from textclust.files import staged
+from textclust.files import NAMES_FILE, TABLE_FILE, staged
 from textclust.progress import notify
-
-TABLE_FILE = "batch.csv"
-NAMES_FILE = ".batch-folders.json"
 
 _DUMP_SUFFIXES = {*TABLE_SUFFIXES, ".zip", ".tar", ".tgz", ".mtx", ".mat"}
 _DOCUMENT_SUFFIXES = {*HTML_SUFFIXES, ".txt", ".md", ".markdown", ""}
@@ -48,15 +46,17 @@ def find_dumps(inputs: Sequence[str], output: Path) -> list[Path]:
 
 def _dumps_in(path: Path, output: Path) -> list[Path]:
     try:
-        names = list(list_files(path, [output]).files)
+        listing = list_files(path, [output])
     except InputError:  # a file, or a fault that this dump's own run will report
         return [path]
+    names = list(listing.files)
     loose = [name for name in names if "/" not in name]
     skipped = {name: "no table, archive or matrix" for name in loose if content_suffix(name) not in _DUMP_SUFFIXES}
     # One table beside subfolders of documents is more likely their index than a dump.
     if not (_mostly_dumps(names) or (len(loose) - len(skipped) > 1 and _mostly_dumps(loose))):
         return [path]
-    notify(*skip_notices(printable_path(path), skipped))
+    results = {name: why for name, why in listing.skipped.items() if why == RESULT}
+    notify(*skip_notices(printable_path(path), skipped | results))
     entries = {name.partition("/")[0] for name in names if name not in skipped}
     return sorted(entry for entry in path.iterdir() if printable_path(entry.name) in entries)
 

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from textclust.corpus import join_labels, read_labels
+from textclust.corpus.columns import ROW_NUMBERS
 from textclust.corpus.names import listed
-from textclust.jobs.folder import earlier_results
+from textclust.jobs.folder import earlier_results, read_summary
 from textclust.progress import notify
 from textclust.scores import evaluate
 
@@ -15,14 +16,18 @@ def run_evaluate(
 ) -> dict[str, Any]:
     """The scores as plain values, with the number of ids that only one side has."""
     assignments = next(iter(earlier_results(Path(predicted))), predicted)
-    joined = join_labels(
-        read_labels(assignments, prefer="cluster"), read_labels(truth, encoding, "label", id_field, label_field)
+    found, known = (
+        read_labels(assignments, prefer="cluster"),
+        read_labels(truth, encoding, "label", id_field, label_field),
     )
+    joined = join_labels(found, known)
+    if known[0] not in (None, found[0]) and ROW_NUMBERS in str((read_summary(Path(predicted)) or {}).get("notices")):
+        notify(f"In {predicted}, {ROW_NUMBERS}. If those of {truth} are not, run `cluster` again with --id-field.")
     for ids, side, other in ((joined.missing, predicted, truth), (joined.extra, truth, predicted)):
         if ids:
-            notify(f"Left out {len(ids):,} ids of {side} that {other} lacks: {listed(ids)}")
+            notify(f"Left out {len(ids):,} id{'s' * (len(ids) > 1)} of {side} that {other} lacks: {listed(ids)}")
     if joined.n_unlabelled:
-        notify(f"Left out {joined.n_unlabelled:,} documents with a blank label.")
+        notify(f"Left out {joined.n_unlabelled:,} document{'s' * (joined.n_unlabelled > 1)} with a blank label.")
     clusters = joined.predicted
     numbered = all(
         name.removeprefix("-").isdecimal() and len(name) < 10 and str(int(name)) == name for name in clusters

@@ -9,12 +9,7 @@ from typing import Any
 import polars as pl
 
 from textclust.errors import InputError
-
-FORMATS = ("csv", "jsonl", "parquet")
-MODEL_FILE = "model.npz"
-REPORT_FILE = "report.html"
-SUMMARY_FILE = "summary.json"
-RESULT_FILES = (*(f"assignments.{form}" for form in FORMATS), MODEL_FILE, REPORT_FILE, SUMMARY_FILE)
+from textclust.files import MODEL_FILE, RESULT_FILES, SUMMARY_FILE
 
 
 def read_summary(folder: Path) -> dict[str, Any] | None:
@@ -33,10 +28,23 @@ def earlier_results(folder: Path) -> list[Path]:
 
 
 def refuse_foreign(folder: Path, names: list[str]) -> None:
-    """Only in a folder that a run has written to are files with these names taken for results."""
-    taken = [folder / name for name in names if os.path.isfile(folder / name)]  # noqa: PTH113 (Path's can raise)
-    if taken and read_summary(folder) is None and not any(is_assignments(folder / name) for name in RESULT_FILES):
+    """Only the files that an earlier run wrote may be replaced."""
+    own = earlier_results(folder)
+    taken = [path for name in names if (path := folder / name) not in own and os.path.isfile(path)]  # noqa: PTH113
+    if not taken:
+        return
+    stopped_early = (
+        not own and (folder / MODEL_FILE).is_file() and any(is_assignments(folder / n) for n in RESULT_FILES)
+    )
+    if not stopped_early:
         raise InputError(f"{taken[0]} is not from an earlier run, and would be overwritten. Choose another folder.")
+
+
+def refuse_result_file(output: Path) -> None:
+    """The files of a result folder belong together, so none is replaced alone."""
+    path = Path(os.path.realpath(output))
+    if any(own.exists() and path.exists() and own.samefile(path) for own in earlier_results(path.parent)):
+        raise InputError(f"{output} is a result of `cluster`, and would be overwritten. Choose another file name.")
 
 
 def is_assignments(path: Path) -> bool:
