@@ -23,7 +23,7 @@ from benchmarks.common import CORPORA, TEXTCLUST, Corpus, Cost, print_table, rea
 from benchmarks.peers import CHINESE_ONLY, PEERS
 
 OURS = "textclust"
-WARM_UP_DOCUMENTS = 500
+WARM_UP_DOCUMENTS = 2500  # of short titles, fewer leave LSA under 100 terms
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ class Model:
         return cluster_tree(self.kinship(), np.array([cluster.size for cluster in self.clusters]))
 
     def kinship(self) -> Floats:
-        """The cosine between centroids once the corpus's mean is taken off. Without that, all large clusters are kin."""
+        """The cosine between centroids less the corpus's mean. With the mean left in, all large clusters are kin."""
         cohesion, sizes = np.array([(cluster.cohesion, cluster.size) for cluster in self.clusters]).T
         products = self.similarity * np.outer(cohesion, cohesion)
         with_mean = products @ sizes / sizes.sum()
