@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import time
+import traceback
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -268,8 +269,10 @@ def test_an_unreachable_scheduler(monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{closed.getsockname()[1]}", "nonsense://127.0.0.1"):
-            with pytest.raises(InputError, match="Cannot reach a Dask scheduler"), connect(address, 1):
+            with pytest.raises(InputError, match="Cannot reach a Dask scheduler") as caught, connect(address, 1):
                 pass
+            frames = [frame for frame, _ in traceback.walk_tb(caught.tb) if frame.f_code.co_name == "connect"]
+            assert frames[0].f_locals["client"].status in ("closed", "newly-created")
 
 
 def test_a_scheduler_without_workers(monkeypatch):

@@ -45,9 +45,13 @@ def connect(address: str, threads: int) -> Iterator["DaskRunner"]:
         if address == "local":
             with _interrupts_held():
                 target = stack.enter_context(_local_cluster(dask, threads))
+        # Made in two steps to have it in hand if connecting fails. Left to the garbage collector, it would close
+        # itself at any moment, and can deadlock a later client that is just starting.
+        client = dask.Client.__new__(dask.Client)
         try:
-            client = dask.Client(target, timeout=CONNECT_SECONDS)
+            client.__init__(target, timeout=CONNECT_SECONDS)
         except (OSError, ValueError) as error:
+            client.__del__()
             raise InputError(
                 f"Cannot reach a Dask scheduler at {address!r} ({error}). Give the address that `dask scheduler` "
                 "printed, such as tcp://host:8786, or local."
