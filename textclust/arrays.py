@@ -63,3 +63,9 @@ def as_sparse(matrix: Matrix) -> Sparse:
     if max(rows.nnz, *rows.shape) < 2**31:
         rows.indices, rows.indptr = rows.indices.astype(np.int32, copy=False), rows.indptr.astype(np.int32, copy=False)
     return rows
+
+
+def find_keys(ascending: Keys, keys: Keys) -> tuple[Ints, Bools]:
+    """A position in `ascending` for each key, and whether the key is there."""
+    places = np.searchsorted(ascending, keys).clip(max=len(ascending) - 1)
+    return places, ascending[places] == keys

@@ -16,7 +16,11 @@ from textclust.arrays import (
 
 def inverse_frequencies(counts: Sparse) -> Floats:
     """Smoothed IDF, as scikit-learn defines it."""
-    return np.asarray(np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts))) + 1, np.float32)
+    return np.asarray(_idf(counts.shape[0], document_frequencies(counts)), np.float32)
+
+
+def _idf(n_documents: int, frequencies: Floats | Ints) -> Floats:
+    return np.asarray(np.log((1 + n_documents) / (1 + frequencies)) + 1)
 
 
 def tfidf(counts: Sparse, idf: Floats | None = None, sublinear: bool = True) -> Sparse:
@@ -41,8 +45,7 @@ def topical_weights(counts: Sparse, labels: Ints, n_clusters: int) -> Floats:
     frequencies = uses.sum(axis=0)
     posterior = (uses + 2 * prior) / (frequencies + 2)
     divergence = np.einsum("ct,ct->t", posterior, np.log(posterior / prior))
-    idf = np.log((1 + len(labels)) / (1 + frequencies)) + 1
-    return np.asarray(np.maximum(divergence, 1e-4) / np.sqrt(idf), np.float32)
+    return np.asarray(np.maximum(divergence, 1e-4) / np.sqrt(_idf(len(labels), frequencies)), np.float32)
 
 
 def weigh_terms(counts: Sparse, weights: Floats) -> Sparse:

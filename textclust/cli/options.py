@@ -108,6 +108,7 @@ def read_options(values: Values) -> "ReadOptions":
 def read_settings(values: Values) -> "Settings":
     from textclust.corpus import read_lines, read_stop_words
     from textclust.features.analyzer import Analyzer
+    from textclust.features.embeddings import with_full_path
     from textclust.model import Settings
 
     k, embed = values["k"].strip().lower(), values.get("embed")
@@ -119,7 +120,7 @@ def read_settings(values: Values) -> "Settings":
     return Settings(
         "auto" if k == "auto" else int(k),
         analyzer=analyzer,
-        embed=str(Path(embed).resolve()) if embed and Path(embed).is_dir() else embed,  # predict may run elsewhere
+        embed=embed and with_full_path(embed),
         **_given(values, "method", "members", "select", "seed", "sample"),
     )
 

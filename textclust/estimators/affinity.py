@@ -15,7 +15,7 @@ from textclust.affinity import Exemplars, find_exemplars
 from textclust.affinity.exemplars import check_counts
 from textclust.arrays import Floats, Ints, Matrix
 from textclust.errors import InputError
-from textclust.estimators.guidance import Known, Links, read_guidance
+from textclust.estimators.guidance import Known, Links, known_names, read_guidance
 
 _DTYPES = [np.float64, np.float32]
 
@@ -138,10 +138,7 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
         self.converged_, self.repaired_, self.pooled_ = result.converged, result.repaired, result.pooled
         self.affinity_matrix_ = self._affinity_matrix(X, result.preference if preference is None else preference)
         self.violations_ = [] if constraints is None else constraints.violations(self.labels_)
-        self.cluster_names_: list[str | None] = [None] * len(result.exemplars)
-        if constraints is not None:
-            for number, name in enumerate(names):
-                self.cluster_names_[self.labels_[np.argmax(constraints.groups == number)]] = name
+        self.cluster_names_ = known_names(constraints, names, self.labels_)
         self._report(result)
         return self
 

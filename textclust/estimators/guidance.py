@@ -29,6 +29,15 @@ def read_guidance(
     return Constraints.build(n_rows, must_link=must, cannot_link=cannot, known=classes), names
 
 
+def known_names(constraints: Constraints | None, names: list[str], labels: Ints) -> list[str | None]:
+    """The known label of each cluster, or None where it has none."""
+    by_cluster: list[str | None] = [None] * (int(labels.max()) + 1)
+    if constraints is not None:
+        for number, name in enumerate(names):
+            by_cluster[labels[np.argmax(constraints.known == number)]] = name
+    return by_cluster
+
+
 def _number_classes(known: Iterable[object], n_rows: int) -> tuple[Ints, list[str]]:
     if isinstance(known, str | Mapping) or not isinstance(known, Iterable) or getattr(known, "ndim", 1) != 1:
         raise InputError("known must be a flat list with one label per row, and None where the label is unknown.")

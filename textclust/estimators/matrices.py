@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, Self
 
-import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -13,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from textclust.arrays import Ints
 from textclust.describe.profiles import profile_clusters
 from textclust.errors import InputError, check_whole
-from textclust.estimators.guidance import Known, Links, read_guidance
+from textclust.estimators.guidance import Known, Links, known_names, read_guidance
 from textclust.estimators.parameters import RandomState, read_seed
 from textclust.methods import METHODS, Clustering, Method, Rows, Task, cluster_rows
 from textclust.methods.clustering import MAX_MEMBERS
@@ -51,10 +50,7 @@ class _MatrixClusterer(ClusterMixin, BaseEstimator):
         self._rule, self.labels_, self.k_choice_ = clustering.rule, clustering.labels, clustering.choice
         self.n_clusters_, self.diagnostics_ = len(clustering.rule.sizes), clustering.diagnostics()
         self.violations_ = [] if constraints is None else constraints.violations(self.labels_)
-        self.cluster_names_: list[str | None] = [None] * self.n_clusters_
-        for number, name in enumerate(names):
-            assert constraints is not None
-            self.cluster_names_[self.labels_[np.argmax(constraints.known == number)]] = name
+        self.cluster_names_ = known_names(constraints, names, self.labels_)
         self._keep(clustering)
         if self.violations_:
             warnings.warn(f"{len(self.violations_)} constraints could not be honoured; see violations_.", stacklevel=2)

@@ -19,7 +19,7 @@ from textclust.errors import InputError
 from textclust.estimators.figures import draw
 from textclust.estimators.guidance import Known, Links, read_guidance
 from textclust.estimators.parameters import RandomState, WordList, read_analyzer, read_seed
-from textclust.features.embeddings import as_vectors
+from textclust.features.embeddings import as_vectors, with_full_path
 from textclust.features.tokenizers import TokenizerFunction
 from textclust.files import staged_file
 from textclust.jobs.folder import model_file
@@ -112,7 +112,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
         settings = Settings(
             *(self.n_clusters, self.method, self.n_members, self.select, read_seed(self.random_state), self.sample),
             read_analyzer(self.tokenizer, self.language, self.stop_words, self.user_dict),
-            None if is_matrix else _read_embed(self.embed),
+            None if is_matrix else with_full_path(self.embed),
         )
         texts, jobs = as_texts(texts), count_jobs(self.n_jobs)
         if not texts:
@@ -184,7 +184,7 @@ class TextClusterer(ClusterMixin, BaseEstimator):
     @classmethod
     def load(cls, path: str | PathLike[str], *, tokenizer: TokenizerFunction | None = None, embed: Any = None) -> Self:
         """Open a model file or a result folder. Pass again a tokenizer function or an embedding object."""
-        model = read_model(model_file(Path(path)), tokenizer, _read_embed(embed))
+        model = read_model(model_file(Path(path)), tokenizer, with_full_path(embed))
         settings, analyzer = model.settings, model.settings.analyzer
         loaded = cls(
             settings.n_clusters,
@@ -234,9 +234,3 @@ class TextClusterer(ClusterMixin, BaseEstimator):
 
         slices = text_slices(texts, 4 * CHUNK_CHARACTERS)
         return Assignment.concatenate(run_all(assign, slices, count_jobs(self.n_jobs) if len(slices) > 1 else 1))
-
-
-def _read_embed(embed: Any) -> Any:
-    """A folder by its full path, since a saved model may be used from elsewhere."""
-    is_folder = isinstance(embed, PathLike) or (isinstance(embed, str) and Path(embed).is_dir())
-    return str(Path(embed).resolve()) if is_folder else embed

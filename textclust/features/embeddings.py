@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from os import PathLike
+from pathlib import Path
 from threading import Lock
 from typing import Any, Protocol
 
@@ -31,6 +33,12 @@ def embed(model: str | Embedder, texts: Sequence[str]) -> Floats:
             parts.append(as_vectors(encoder.encode(batch), len(batch)))
             advance(len(batch))
     return np.vstack(parts)[np.argsort(order)]
+
+
+def with_full_path(model: Any) -> Any:
+    """A model's folder by its full path, since a saved model may be used from elsewhere. Anything else as it is."""
+    is_folder = isinstance(model, PathLike) or (isinstance(model, str) and Path(model).is_dir())
+    return str(Path(model).resolve()) if is_folder else model
 
 
 def as_vectors(embeddings: Any, n_texts: int) -> Floats:

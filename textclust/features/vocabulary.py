@@ -32,7 +32,7 @@ class Vocabulary:
         max_terms: int = MAX_TERMS,
         protected: Ints | None = None,
     ) -> "Vocabulary":
-        """Keep the most frequent terms that can tell documents apart, and all terms of the `protected` rows."""
+        """Keep the most frequent terms that can tell documents apart, and some rare ones of `protected` rows."""
         frequencies, whole = document_frequencies(counts), []
         by_part, parts = _parts(terms, analyzer)
         if parts:

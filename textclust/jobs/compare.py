@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from textclust.arrays import Ints
+from textclust.arrays import Ints, find_keys
 from textclust.corpus import ReadOptions, Source, canonical_labels, open_source
 from textclust.errors import InputError, check_whole
 from textclust.jobs.cluster import draw_sample
@@ -64,9 +64,9 @@ def _truth(source: Source, runner: Runner, prepared: Prepared) -> Counter[tuple[
     """How many rows have each topic and each document of the sample."""
     keys, truth = prepared.sample.keys, Counter[tuple[str | None, int]]()
     for labels, found in runner.map(lambda batch: (batch.labels, document_keys(batch.documents)), source):
-        places = np.searchsorted(keys, found).clip(max=len(keys) - 1)
+        places, is_sampled = find_keys(keys, found)
         if labels is not None:
-            truth.update((labels[row], int(places[row])) for row in np.flatnonzero(keys[places] == found))
+            truth.update((labels[row], int(places[row])) for row in np.flatnonzero(is_sampled))
     return truth
 
 

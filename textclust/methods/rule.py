@@ -5,16 +5,27 @@ from functools import cached_property
 
 import numpy as np
 
-from textclust.arrays import Floats, Ints, Keys, Matrix, Sparse, as_sparse, cluster_sums, squared_lengths, to_dense
+from textclust.arrays import (
+    Floats,
+    Ints,
+    Keys,
+    Matrix,
+    Sparse,
+    as_sparse,
+    cluster_sums,
+    find_keys,
+    squared_lengths,
+    to_dense,
+)
 from textclust.compiled import kernel
 from textclust.ensemble.refinement import SIZE_PRIOR
 from textclust.errors import InputError
 from textclust.methods.rows import Rows
 from textclust.weighting import level_masses, smoothing, topical_weights, weigh_terms
 
-SHARPNESS = 4.0  # turns mean log-likelihood ratios into odds that roughly match how often an assignment is right
+SHARPNESS = 4.0  # turns mean log-likelihood ratios into log odds; `Model.confidence` tempers those further
 _MEDIAN_MARGIN = 3.0  # the same for distances: the log odds of a middling document
-_TEMPER = 0.03
+_TEMPER = 0.03  # lower than in the joint polish, since these distances are not whitened
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,9 +144,8 @@ class Rule:
 
     def judge(self, rows: Rows) -> tuple[Ints, Floats, Floats]:
         """Each row's cluster, its probability for every cluster, and how well it fits the cluster that it fits best."""
-        keys = rows.keys()
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        own = np.where(self.keys[places] == keys, self.labels[places], -1)
+        places, is_fitted = find_keys(self.keys, rows.keys())
+        own = np.where(is_fitted, self.labels[places], -1)
         parts = []
         if self.terms is not None:
             parts.append(self.terms.scores(rows.counts, own))

@@ -8,7 +8,7 @@ import numpy as np
 
 from textclust.affinity import Constraints
 from textclust.affinity.constraints import Violation
-from textclust.arrays import Floats, Ints, Keys
+from textclust.arrays import Floats, Ints, Keys, find_keys
 from textclust.describe import matrix_keywords, name_clusters, text_keywords
 from textclust.describe.profiles import profile_clusters
 from textclust.errors import InputError
@@ -82,10 +82,9 @@ class Assigner:
     answers: Assignment
 
     def assign(self, documents: Documents, vectors: Floats | None = None) -> Assignment:
-        keys = document_keys(documents)
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        places, is_sampled = find_keys(self.keys, document_keys(documents))
         assignment = self.answers.take(places)
-        if len(rest := np.flatnonzero(self.keys[places] != keys)):
+        if len(rest := np.flatnonzero(~is_sampled)):
             assignment.put(rest, self.model.assign(take(documents, rest), None if vectors is None else vectors[rest]))
         return assignment
 
