@@ -13,9 +13,9 @@ from textclust import read_corpus
 from textclust.arrays import Bools, Floats, Ints, Keys
 from textclust.model import Assigner, Documents, Prepared, Sample, Settings, fit_model, prepare
 from textclust.model.sample import document_keys, take
-from textclust.parallel import count_jobs
+from textclust.parallel import count_threads
 
-ALL_CORES = count_jobs(None)
+ALL_CORES = count_threads(None)
 
 
 @dataclass(frozen=True)

@@ -142,7 +142,7 @@ def score_photos(photos: Labelled, n_seeds: int) -> list[float]:
 
 def print_photos(n_seeds: int) -> None:
     (batch,) = open_photos([str(corpora_folder() / "photos")], ALL_CORES)[0].batches()
-    photos = Labelled(batch.documents, np.array(batch.labels))
+    photos = Labelled(batch.content, np.array(batch.labels))
     rows = [
         [name, len(chosen.topics), chosen.k, *score_photos(chosen, n_seeds)]
         for name, chosen in (("all", photos), ("the four", photos.where(np.isin(photos.topics, DISTINCT_PHOTOS))))

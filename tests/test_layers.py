@@ -6,7 +6,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "textclust"
 HELPERS = ["errors", "arrays", "compiled", "progress", "parallel", "weighting", "files"]
 ON_ARRAYS = ["scores", "affinity", "ensemble", "methods"]
-LAYERS = [*HELPERS, *ON_ARRAYS, "corpus", "features", "describe", "model", "report", "jobs", "estimators", "cli"]
+LAYERS = [*HELPERS, *ON_ARRAYS, "corpus", "features", "topics", "model", "report", "jobs", "estimators", "cli"]
 
 
 def imported_by(layer):

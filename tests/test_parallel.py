@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 
 from textclust.errors import InputError
-from textclust.parallel import count_jobs, run_all, run_each, text_slices
+from textclust.parallel import count_threads, run_all, run_each, text_slices
 
 
 def test_jobs_count_back_from_all_cores():
     cores = joblib.cpu_count()
-    assert [count_jobs(jobs) for jobs in (None, -1, -2, -1000, 3)] == [cores, cores, max(1, cores - 1), 1, 3]
+    assert [count_threads(jobs) for jobs in (None, -1, -2, -1000, 3)] == [cores, cores, max(1, cores - 1), 1, 3]
 
 
 @pytest.mark.parametrize("jobs", [1.5, "2", True, 10**6])
 def test_bad_job_counts_are_refused(jobs):
     with pytest.raises(InputError, match="jobs"):
-        count_jobs(jobs)
+        count_threads(jobs)
 
 
 def test_results_keep_their_order_when_a_later_item_ends_first():

@@ -17,11 +17,11 @@ Result = TypeVar("Result")
 CHUNK_CHARACTERS = 1_000_000
 
 
-def count_jobs(jobs: int | None) -> int:
+def count_threads(threads: int | None) -> int:
     """The number of threads for a user's setting: None or -1 is every core, -2 all but one."""
-    jobs = jobs or -1
-    check_whole("The number of jobs", jobs, -1024, 1024)
-    return int(jobs) if jobs > 0 else max(1, _count_cores() + 1 + jobs)
+    threads = threads or -1
+    check_whole("The number of threads", threads, -1024, 1024)
+    return int(threads) if threads > 0 else max(1, _count_cores() + 1 + threads)
 
 
 @cache
@@ -31,21 +31,21 @@ def _count_cores() -> int:
     return int(cpu_count())
 
 
-def run_all(function: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
+def run_all(function: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
     """The function's result for each item, in order."""
-    return list(run_each(function, items, min(jobs, len(items))))
+    return list(run_each(function, items, min(threads, len(items))))
 
 
-def run_each(function: Callable[[Item], Result], items: Iterable[Item], jobs: int) -> Iterable[Result]:
+def run_each(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterable[Result]:
     """Yield the function's result for each item, in order, taking only a few items ahead."""
-    if jobs <= 1:
+    if threads <= 1:
         yield from map(function, items)
         return
-    with ThreadPoolExecutor(jobs) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > jobs:
+            if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

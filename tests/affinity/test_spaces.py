@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from textclust.affinity.pooling import pool_points
-from textclust.affinity.spaces import Table, Vectors, distance_matrix, gather, medoids, row_keys
+from textclust.affinity.spaces import Precomputed, Vectors, distance_matrix, gather, medoids, row_keys
 
 RNG = np.random.default_rng(0)
 ROWS = RNG.random((700, 12)) * (RNG.random((700, 12)) < 0.5)
@@ -16,7 +16,7 @@ LABELS, WEIGHTS = np.arange(700) % 9, RNG.random(700) + 0.1
 
 @pytest.fixture(params=["dense", "sparse", "table"])
 def space(request):
-    spaces = {"dense": Vectors(ROWS), "sparse": Vectors(sparse.csr_array(ROWS)), "table": Table(3 - DISTANCES, 3)}
+    spaces = {"dense": Vectors(ROWS), "sparse": Vectors(sparse.csr_array(ROWS)), "table": Precomputed(3 - DISTANCES, 3)}
     return spaces[request.param]
 
 

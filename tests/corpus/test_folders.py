@@ -107,8 +107,8 @@ def test_many_small_json_files_make_one_batch(save, tmp_path, form):
     path = shutil.make_archive(str(tmp_path / "a"), form, tmp_path / "crawl") if form else tmp_path / "crawl"
     with open_source([path], ReadOptions(text_fields=("abstract",), carry=("tags",))) as source:
         (batch,) = source.batches()
-    assert sorted(zip(map(int, batch.ids), batch.documents, strict=True)) == [(n, f"Text {n}") for n in range(30)]
-    assert batch.carried["tags"].to_list() == ["a b"] * 30
+    assert sorted(zip(map(int, batch.ids), batch.content, strict=True)) == [(n, f"Text {n}") for n in range(30)]
+    assert batch.columns["tags"] == ["a b"] * 30
 
 
 def test_a_lone_text_file_is_a_document_in_a_folder_and_lines_in_an_archive(save, tmp_path):

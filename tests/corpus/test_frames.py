@@ -15,7 +15,9 @@ def test_parquet_types_become_text(tmp_path, rows_of):
     pl.DataFrame(columns | more).write_parquet(path)
     assert rows_of(path) == [["1", "", "x"], ["2.5", "b", None]]
     with open_source([path], ReadOptions(carry=("^day$", "meta.tags"))) as source:
-        assert next(source.batches()).carried.rows() == [("2024-01-02", "[1, 2]"), (None, None)]
+        assert next(source.batches()).columns == dict(
+            zip(next(source.batches()).columns, [["2024-01-02", None], ["[1, 2]", None]], strict=True)
+        )
 
 
 def test_the_sheet_with_documents_is_read_and_others_are_named(tmp_path, rows_of):

@@ -9,6 +9,7 @@ import shutil
 import threading
 import zipfile
 
+import polars as pl
 import pytest
 
 from textclust.corpus import ReadOptions, limits, open_source, read_corpus, read_labels, read_lines, read_links
@@ -55,7 +56,7 @@ def test_partitions_pickle_and_read_anywhere_in_any_order(save_table, monkeypatc
     with open_source([name]) as source:
         monkeypatch.chdir("/")
         copies = [pickle.loads(pickle.dumps(partition)) for partition in source.partitions]
-        parts = [[text for batch in copy.batches() for text in batch.documents] for copy in reversed(copies)]
+        parts = [[text for batch in copy.batches() for text in batch.content] for copy in reversed(copies)]
         assert len(parts) > 3
         assert [text for part in reversed(parts) for text in part] == [row[1] for row in table[1:]]
         assert source.files == [tmp_path / name]
@@ -79,7 +80,7 @@ def test_a_pipe_can_be_read_twice(tmp_path):
     os.mkfifo(pipe)
     threading.Thread(target=pipe.write_text, args=["one\ntwo\n"], daemon=True).start()
     with open_source([pipe]) as source:
-        assert [next(source.batches()).documents for _ in range(2)] == [["one", "two"]] * 2
+        assert [next(source.batches()).content for _ in range(2)] == [["one", "two"]] * 2
     assert not source.files[0].exists()
 
 
@@ -97,7 +98,7 @@ def test_several_files_share_row_numbers_labels_and_carried_columns(save, rows_o
     ]
     assert rows_of(paths) == [["1", "one", None], ["2", "two", "x"]]
     with open_source(paths, ReadOptions(carry=("*",))) as source:
-        assert [row for batch in source.batches() for row in batch.carried.to_dicts()] == [
+        assert [row for batch in source.batches() for row in pl.DataFrame(batch.columns).to_dicts()] == [
             {"text": "one", "Year": "1999", "label": None},
             {"text": "two", "Year": "5", "label": "x"},
         ]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from textclust.features.analyzer import Analyzer
-from textclust.features.reading import Reading
+from textclust.features.tokenized import Tokenized
 
 
 @pytest.fixture(params=["rjieba", "jieba", "nltk"])
@@ -17,8 +17,8 @@ def terms_of():
     """A function from a text, and an analyzer's settings, to the text's terms in order."""
 
     def terms_of(text, *settings, **named_settings):
-        reading = Reading.of([text], Analyzer(*settings, **named_settings))
-        return [reading.terms[term] for term in reading.term_ids[reading.words.ids] if term]
+        tokenized = Tokenized.of([text], Analyzer(*settings, **named_settings))
+        return [tokenized.terms[term] for term in tokenized.term_ids[tokenized.words.ids] if term]
 
     return terms_of
 

@@ -20,7 +20,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from textclust.corpus import Batch, Partition, ReadOptions, Source, limits, open_source
+from textclust.corpus import Documents, Partition, ReadOptions, Source, limits, open_source
 from textclust.errors import InputError
 from textclust.features.analyzer import Analyzer
 from textclust.jobs import distributed
@@ -170,7 +170,7 @@ def test_a_bad_row_gives_the_same_message(runner, dump, tmp_path):
 def test_only_a_few_partitions_are_taken_ahead(runner, tmp_path):
     def read(number):
         (tmp_path / str(number)).touch()
-        return [Batch(["text"] * number)]
+        return [Documents(["text"] * number)]
 
     source = Source([Partition((Portable(partial(read, number)),)) for number in range(30)], [], [])
     for number, size in enumerate(runner.map(len, source)):

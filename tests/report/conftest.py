@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from textclust.describe import cluster_tree, document_map
 from textclust.report import ReportDocuments
 from textclust.scores import evaluate
+from textclust.topics import cluster_tree, document_map
 
 
 def _make_run(k=3, n=60, text="words of document", word="topic", thumbnail=None):

@@ -60,7 +60,7 @@ def test_cluster_table_escapes_text(make_run):
 
 def test_nothing_heavy_is_imported():
     code = (
-        "import sys, textclust.describe, textclust.report.page as page; page._plotly_js();"
+        "import sys, textclust.topics, textclust.report.page as page; page._plotly_js();"
         "print({'plotly', 'sklearn', 'pandas', 'jinja2', 'scipy.cluster'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -5,7 +5,7 @@ import numpy as np
 from textclust.affinity.constraints import Constraints
 from textclust.affinity.placement import list_rivals, place_groups
 from textclust.affinity.points import Points
-from textclust.affinity.spaces import Space, Table, distance_matrix, medoids, nearest
+from textclust.affinity.spaces import Precomputed, Space, distance_matrix, medoids, nearest
 from textclust.arrays import Floats, Ints, cluster_sums
 from textclust.compiled import kernel
 
@@ -20,7 +20,7 @@ def with_shortcuts(space: Space, groups: Ints) -> Space:
     for group in shared:
         members = groups == group
         _relax(distances, distances[:, members].min(axis=1), distances[members].min(axis=0))
-    return Table(np.negative(distances, out=distances).T, 0.0)
+    return Precomputed(np.negative(distances, out=distances).T, 0.0)
 
 
 def separate_rivals(pools: Ints, constraints: Constraints) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from textclust.affinity.constraints import Constraints
-from textclust.affinity.spaces import Space, Table, Vectors
+from textclust.affinity.spaces import Precomputed, Space, Vectors
 from textclust.arrays import Floats, Ints, Matrix
 from textclust.errors import InputError
 
@@ -68,7 +68,7 @@ def read_space(matrix: Matrix, precomputed: bool) -> tuple[Space, float]:
     if not isinstance(rows, np.ndarray) or rows.shape[0] != rows.shape[1]:
         raise InputError(f"The matrix of similarities must be a square array, and dense. Got shape {rows.shape}.")
     top = float(rows.max())
-    return Table(rows, top), top
+    return Precomputed(rows, top), top
 
 
 def read_points(

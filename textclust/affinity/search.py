@@ -22,7 +22,7 @@ _NARROWEST_BRACKET = 1.1
 
 
 @dataclass(frozen=True)
-class Choice:
+class Selection:
     """Exemplars, the run that they come from, and the work done in all."""
 
     exemplars: Ints
@@ -32,7 +32,7 @@ class Choice:
     runs: int
 
 
-def choose_at_price(similarity: Floats, prices: Floats, schedule: Schedule, rng: np.random.Generator) -> Choice:
+def choose_at_price(similarity: Floats, prices: Floats, schedule: Schedule, rng: np.random.Generator) -> Selection:
     """AP's own exemplars. If even a calm run finds none that make sense, greedy ones that are worth the price."""
     run = _run_without_messages(similarity, prices, schedule) or _run(similarity, prices, schedule, rng)
     rounds, runs = run.rounds, int(run.rounds > 0)
@@ -43,17 +43,19 @@ def choose_at_price(similarity: Floats, prices: Floats, schedule: Schedule, rng:
     if not len(exemplars) or _overshot(similarity, prices, run):
         greedy, gains = add_exemplars(similarity, exemplars[:0], len(similarity))
         exemplars = greedy[: 1 + np.count_nonzero(gains > price)]
-    return Choice(exemplars, price, run, rounds, runs)
+    return Selection(exemplars, price, run, rounds, runs)
 
 
-def choose_exactly(similarity: Floats, count: int, schedule: Schedule, rng: np.random.Generator, swap: bool) -> Choice:
+def choose_exactly(
+    similarity: Floats, count: int, schedule: Schedule, rng: np.random.Generator, swap: bool
+) -> Selection:
     """Exactly `count` exemplars: bisect the price on a log scale, then repair the nearest run."""
     n_points = len(similarity)
     greedy, gains = add_exemplars(similarity, np.empty(0, np.intp), min(count + 1, n_points))
     # An exemplar is worth its price when it gains more, so the price lies near the gain of number k + 1.
     price = float(gains[-1]) if len(gains) else 0.0
     if count in (1, n_points) or price == 0:
-        return Choice(
+        return Selection(
             greedy[:count], price if count == 1 else 0.0, Run(greedy[:count], 0, True, schedule.damping), 0, 0
         )
 
@@ -86,7 +88,7 @@ def choose_exactly(similarity: Floats, count: int, schedule: Schedule, rng: np.r
         exemplars, _ = add_exemplars(similarity, run.exemplars, count)
     if swap:
         exemplars = swap_exemplars(similarity, exemplars)
-    return Choice(exemplars, price, run, sum(run.rounds for _, run in tried), len(tried))
+    return Selection(exemplars, price, run, sum(run.rounds for _, run in tried), len(tried))
 
 
 def _run(similarity: Floats, prices: Floats, schedule: Schedule, rng: np.random.Generator) -> Run:

@@ -85,7 +85,7 @@ class Vectors:
         return np.asarray(totals[labels] * self._lengths - 2 * with_values(rows, rows.data * sums).sum(axis=1))
 
 
-class Table:
+class Precomputed:
     """Some points of a square matrix of similarities, at distances `top - similarity`."""
 
     def __init__(self, similarities: Floats, top: float, rows: Ints | None = None) -> None:
@@ -99,8 +99,8 @@ class Table:
     def keys(self) -> Keys:
         return (row_keys(self._similarities) + np.uint64(2) * row_keys(self._similarities.T))[self._rows]
 
-    def take(self, rows: Ints) -> "Table":
-        return Table(self._similarities, self._top, self._rows[rows])
+    def take(self, rows: Ints) -> "Precomputed":
+        return Precomputed(self._similarities, self._top, self._rows[rows])
 
     def distances(self, candidates: Ints) -> Blocks:
         for block in _blocks(len(self), len(candidates)):

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 @contextmanager
 def session(values: Values) -> Iterator[tuple[int, "DaskRunner | None"]]:
     """Yield the number of threads, and the runner if it is not this process."""
-    from textclust.parallel import count_jobs
+    from textclust.parallel import count_threads
 
-    threads, scheduler = count_jobs(values["jobs"]), values.get("scheduler")
+    threads, scheduler = count_threads(values["jobs"]), values.get("scheduler")
     with shown(values["quiet"]) as watcher, compilation_announced(watcher), ExitStack() as stack:
         runner = None
         if scheduler is not None:

@@ -1,7 +1,7 @@
 """Files to batches of documents: tables, folders, archives and matrices."""
 
-from textclust.corpus.batch import Batch, Partition, ReadOptions
 from textclust.corpus.cells import escape_cells
+from textclust.corpus.documents import Documents, Partition, ReadOptions
 from textclust.corpus.in_memory import Corpus, as_texts, read_corpus
 from textclust.corpus.labels import JoinedLabels, canonical_labels, join_labels
 from textclust.corpus.side_files import read_labels, read_lines, read_links, read_stop_words
@@ -9,8 +9,8 @@ from textclust.corpus.source import Source, open_source
 from textclust.corpus.walk import Listing, list_files, skip_notices
 
 __all__ = [
-    "Batch",
     "Corpus",
+    "Documents",
     "JoinedLabels",
     "Listing",
     "Partition",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from textclust.corpus import names
-from textclust.corpus.batch import ReadOptions
+from textclust.corpus.documents import ReadOptions
 from textclust.corpus.names import listed, name_key, named_column, usual_columns
 from textclust.corpus.table import Table
 from textclust.errors import InputError

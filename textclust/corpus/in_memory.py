@@ -8,8 +8,8 @@ from scipy import sparse
 
 from textclust.arrays import Sparse
 from textclust.corpus import limits
-from textclust.corpus.batch import ReadOptions
 from textclust.corpus.cells import valid_unicode
+from textclust.corpus.documents import ReadOptions
 from textclust.corpus.labels import canonical_labels, is_missing
 from textclust.corpus.source import open_source
 from textclust.errors import InputError
@@ -50,10 +50,10 @@ def read_corpus(
         for batch in source.batches():
             ids += batch.ids or map(str, range(len(ids) + 1, len(ids) + len(batch) + 1))
             labels += batch.labels or [None] * len(batch)
-            if isinstance(batch.documents, list):
-                texts += batch.documents
+            if isinstance(batch.content, list):
+                texts += batch.content
             else:
-                rows.append(batch.documents)
+                rows.append(batch.content)
     matrix = sparse.vstack(rows, format="csr") if rows else None
     return Corpus(ids, texts, canonical_labels(labels) if any(labels) else None, matrix, source.terms, source.notices)
 

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from textclust.arrays import Floats, Sparse
 from textclust.corpus import limits
-from textclust.corpus.batch import Batch, Partition, ReadOptions
+from textclust.corpus.documents import Documents, Partition, ReadOptions
 from textclust.corpus.streams import Blob
 from textclust.corpus.text_file import Span, open_text
 from textclust.errors import InputError
@@ -79,12 +79,12 @@ def _entries(blob: Blob, count: int, options: ReadOptions) -> list[str]:
     return entries
 
 
-def _batches(blob: Blob, options: ReadOptions, id_file: Blob | None, label_file: Blob | None) -> Iterator[Batch]:
+def _batches(blob: Blob, options: ReadOptions, id_file: Blob | None, label_file: Blob | None) -> Iterator[Documents]:
     matrix = _load(blob, options)
     ids, labels = (file and _entries(file, matrix.shape[0], options) for file in (id_file, label_file))
     for start in range(0, matrix.shape[0], limits.BATCH_ROWS):
         rows = slice(start, start + limits.BATCH_ROWS)
-        yield Batch(matrix[rows], ids[rows] if ids else None, [x or None for x in labels[rows]] if labels else None)
+        yield Documents(matrix[rows], ids[rows] if ids else None, [x or None for x in labels[rows]] if labels else None)
 
 
 def _load(blob: Blob, options: ReadOptions) -> Sparse:

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from typing import Literal
 
 from textclust.corpus import names
-from textclust.corpus.batch import ReadOptions
 from textclust.corpus.cells import unescape_cell
 from textclust.corpus.columns import count_distinct, find_column, find_id_column, is_prose
+from textclust.corpus.documents import ReadOptions
 from textclust.corpus.folders import TABLE_SUFFIXES
 from textclust.corpus.formats import locate, open_table, open_tables
 from textclust.corpus.header import Expectation

@@ -8,11 +8,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from textclust.corpus import limits
-from textclust.corpus.batch import Batch, Partition, Reader, ReadOptions
 from textclust.corpus.columns import ROW_NUMBERS, Columns, choose_columns, is_prose
+from textclust.corpus.documents import Documents, Partition, Reader, ReadOptions
 from textclust.corpus.formats import locate, open_tables
 from textclust.corpus.header import Expectation
 from textclust.corpus.matrices import is_matrix, open_matrix
@@ -32,7 +31,7 @@ class Source:
     is_matrix: bool = False
     terms: list[str] | None = None
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[Documents]:
         """All documents, in input order."""
         for partition in self.partitions:
             yield from partition.batches()
@@ -144,7 +143,7 @@ def _carried_columns(tables: list[Table], chosen: list[Columns], carry: Sequence
 
 def _batches(
     piece: Piece, file: str, columns: Columns, carry: dict[str, str | None], has_labels: bool
-) -> Iterator[Batch]:
+) -> Iterator[Documents]:
     wanted = dict.fromkeys([*columns.texts, columns.id, columns.label, *carry.values()])
     for cells in piece([name for name in wanted if name is not None]):
         texts = _texts(cells, columns.texts)
@@ -153,13 +152,11 @@ def _batches(
         labels = [x if x and not x.isspace() else None for x in cells[columns.label]] if columns.label else absent
         carried = {name: absent if column is None else cells[column] for name, column in carry.items()}
         for rows in _batch_rows(texts, ids, file):
-            yield Batch(
+            yield Documents(
                 texts[rows],
                 None if ids is None else ids[rows],
                 labels[rows] if has_labels else None,
-                pl.DataFrame([pl.Series(name, values[rows], pl.String) for name, values in carried.items()])
-                if carried
-                else None,
+                {name: values[rows] for name, values in carried.items()},
             )
 
 

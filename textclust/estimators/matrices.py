@@ -10,7 +10,6 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from textclust.arrays import Ints
-from textclust.describe.profiles import profile_clusters
 from textclust.errors import InputError, check_whole
 from textclust.estimators.guidance import Known, Links, known_names, read_guidance
 from textclust.estimators.parameters import RandomState, read_seed
@@ -18,7 +17,8 @@ from textclust.methods import METHODS, Clustering, Method, Rows, Task, cluster_r
 from textclust.methods.clustering import MAX_MEMBERS
 from textclust.methods.rows import looks_like_counts
 from textclust.methods.selective import selective
-from textclust.parallel import count_jobs
+from textclust.parallel import count_threads
+from textclust.topics.profiles import profile_clusters
 
 Count = int | Literal["auto"]
 
@@ -121,7 +121,7 @@ class APCESA(_MatrixClusterer):
         self.n_jobs = n_jobs
 
     def _plan(self, task: Task) -> tuple[Task, Method]:
-        task = replace(task, n_members=self.n_members, select=self.select, jobs=count_jobs(self.n_jobs))
+        task = replace(task, n_members=self.n_members, select=self.select, threads=count_threads(self.n_jobs))
         return task, METHODS["apcesa-paper" if self.paper else "apcesa"]
 
     def _keep(self, clustering: Clustering) -> None:
@@ -169,7 +169,7 @@ class SelectiveEnsemble(_MatrixClusterer):
         if self.n_selected is not None:
             check_whole("n_selected", self.n_selected, 1, MAX_MEMBERS)
         method = partial(selective, sequential=self.kmeans == "sequential", n_selected=self.n_selected)
-        return replace(task, n_members=self.n_members, jobs=count_jobs(self.n_jobs)), method
+        return replace(task, n_members=self.n_members, threads=count_threads(self.n_jobs)), method
 
 
 class APKMeans(_MatrixClusterer):

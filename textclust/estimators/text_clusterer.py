@@ -38,7 +38,7 @@ from textclust.model import (
 )
 from textclust.model.fitting import find_violations
 from textclust.model.settings import DEFAULT_SAMPLE
-from textclust.parallel import CHUNK_CHARACTERS, count_jobs, run_all, text_slices
+from textclust.parallel import CHUNK_CHARACTERS, count_threads, run_all, text_slices
 
 
 class TextClusterer(ClusterMixin, BaseEstimator):
@@ -114,15 +114,15 @@ class TextClusterer(ClusterMixin, BaseEstimator):
             read_analyzer(self.tokenizer, self.language, self.stop_words, self.user_dict),
             None if is_matrix else with_full_path(self.embed),
         )
-        texts, jobs = as_texts(texts), count_jobs(self.n_jobs)
+        texts, threads = as_texts(texts), count_threads(self.n_jobs)
         if not texts:
             raise InputError("There are no texts to cluster.")
         vectors = as_vectors(self.embed, len(texts)) if is_matrix else None
         constraints, names = read_guidance(len(texts), known, must_link, cannot_link)
-        sample = Sample.draw(run_all(lambda rows: Sample.of(texts[rows]), text_slices(texts), jobs), self.sample)
+        sample = Sample.draw(run_all(lambda rows: Sample.of(texts[rows]), text_slices(texts), threads), self.sample)
         guidance = None if constraints is None else Guidance.among(texts, constraints, names)
-        prepared = prepare(sample, settings, jobs, guidance, vectors)
-        fit = fit_model(prepared, settings, jobs, prepared.sample.rows.item)
+        prepared = prepare(sample, settings, threads, guidance, vectors)
+        fit = fit_model(prepared, settings, threads, prepared.sample.rows.item)
 
         assignment = self._assign(fit.assigner, texts, vectors)
         self.labels_, self.confidence_, self.runner_up_ = (
@@ -233,4 +233,4 @@ class TextClusterer(ClusterMixin, BaseEstimator):
             return assigner.assign(texts[rows], None if vectors is None else vectors[rows])
 
         slices = text_slices(texts, 4 * CHUNK_CHARACTERS)
-        return Assignment.concatenate(run_all(assign, slices, count_jobs(self.n_jobs) if len(slices) > 1 else 1))
+        return Assignment.concatenate(run_all(assign, slices, count_threads(self.n_jobs) if len(slices) > 1 else 1))

@@ -11,10 +11,10 @@ from textclust.arrays import Sparse, as_sparse
 from textclust.corpus import as_texts
 from textclust.errors import InputError, check_whole
 from textclust.estimators.parameters import WordList, read_analyzer
-from textclust.features.reading import Reading
+from textclust.features.tokenized import Tokenized
 from textclust.features.tokenizers import TokenizerFunction
 from textclust.features.vocabulary import MAX_TERMS, Vocabulary
-from textclust.parallel import count_jobs
+from textclust.parallel import count_threads
 from textclust.weighting import inverse_frequencies, tfidf
 
 
@@ -71,13 +71,13 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
             raise InputError(f"weighting must be 'tfidf' or 'counts', not {self.weighting!r}.")
         check_whole("max_terms", self.max_terms, 1, 10**9)
         self._analyzer = read_analyzer(self.tokenizer, self.language, self.stop_words, self.user_dict)
-        reading = self._read(texts)
-        if not reading.counts.nnz:
+        tokenized = self._read(texts)
+        if not tokenized.counts.nnz:
             raise InputError("No text has a usable term: all are blank, or only punctuation, numbers or stop words.")
-        self._vocabulary = Vocabulary.choose(reading.counts, reading.terms, self._analyzer, self.max_terms)
-        self._spellings = reading.spellings(self._vocabulary.terms)
+        self._vocabulary = Vocabulary.choose(tokenized.counts, tokenized.terms, self._analyzer, self.max_terms)
+        self._spellings = tokenized.spellings(self._vocabulary.terms)
         self.vocabulary_ = {term: column for column, term in enumerate(self._vocabulary.terms)}
-        counts = self._count(reading)
+        counts = self._count(tokenized)
         self.idf_ = inverse_frequencies(counts)
         return self._weigh(counts)
 
@@ -90,11 +90,11 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return np.array(self._spellings, dtype=object)
 
-    def _read(self, texts: Any) -> Reading:
-        return Reading.of(as_texts(texts), self._analyzer, count_jobs(self.n_jobs))
+    def _read(self, texts: Any) -> Tokenized:
+        return Tokenized.of(as_texts(texts), self._analyzer, count_threads(self.n_jobs))
 
-    def _count(self, reading: Reading) -> Sparse:
-        counts = as_sparse(self._vocabulary.rows(reading.counts, reading.terms, self._analyzer))
+    def _count(self, tokenized: Tokenized) -> Sparse:
+        counts = as_sparse(self._vocabulary.rows(tokenized.counts, tokenized.terms, self._analyzer))
         counts.sort_indices()
         return counts
 

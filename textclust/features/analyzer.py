@@ -44,15 +44,15 @@ class Analyzer:
             raise InputError(f"Unknown tokenizer {self.tokenizer!r}. Choose one of: {', '.join(TOKENIZERS)}.")
         self._stemmer()
 
-    def split(self, texts: Sequence[str], jobs: int = 1) -> Words:
-        words = self._tokenizer.split(texts, jobs)
+    def split(self, texts: Sequence[str], threads: int = 1) -> Words:
+        words = self._tokenizer.split(texts, threads)
         return self._joiner.join(words) if self._joiner else words
 
     def terms(self, spellings: Sequence[str]) -> list[str]:
         """The term of each spelling, or an empty string where it has none."""
         if len(spellings) > _REMEMBERED // 4:  # a whole corpus at once
             return self._look_up(spellings)
-        # Batch after batch brings mostly the same words.
+        # Documents after batch brings mostly the same words.
         known = _memories.get(self)
         if known is None or len(known) > _REMEMBERED:
             known = _memories[self] = {}

@@ -44,7 +44,7 @@ class Photos:
     unreadable: dict[int, str]
 
 
-def photo_features(paths: Sequence[Path], jobs: int) -> Photos:
+def photo_features(paths: Sequence[Path], threads: int) -> Photos:
     """The square roots of each photo's colour, texture and edge shares, so that row distances are Hellinger's."""
     rows = np.zeros((len(paths), COLOUR_BINS + TEXTURE_BINS + EDGE_BINS), np.float32)
 
@@ -59,7 +59,7 @@ def photo_features(paths: Sequence[Path], jobs: int) -> Photos:
         return None
 
     with _pillow_formats() as formats:
-        reasons = run_all(fill_row, range(len(paths)), jobs)
+        reasons = run_all(fill_row, range(len(paths)), threads)
     return Photos(rows, {index: reason for index, reason in enumerate(reasons) if reason is not None})
 
 

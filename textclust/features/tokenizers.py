@@ -30,7 +30,7 @@ _MARKUP = "(?i)" + "|".join(
 
 
 class Tokenizer(Protocol):
-    def split(self, texts: Sequence[str], jobs: int = 1) -> Words: ...
+    def split(self, texts: Sequence[str], threads: int = 1) -> Words: ...
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class ScriptTokenizer:
     reference_jieba: bool = False
     han_entries: Entries = ()
 
-    def split(self, texts: Sequence[str], jobs: int = 1) -> Words:
-        return gather(run_all(self._scan, [texts[rows] for rows in text_slices(texts)], jobs))
+    def split(self, texts: Sequence[str], threads: int = 1) -> Words:
+        return gather(run_all(self._scan, [texts[rows] for rows in text_slices(texts)], threads))
 
     def _scan(self, texts: Sequence[str]) -> Scan:
         characters = Characters.of(self._prepare(texts))
@@ -69,7 +69,7 @@ class FunctionTokenizer:
 
     function: TokenizerFunction
 
-    def split(self, texts: Sequence[str], jobs: int = 1) -> Words:
+    def split(self, texts: Sequence[str], threads: int = 1) -> Words:
         """Always on one thread: the function may not be safe on more."""
         words = Words.from_lists([self._words(text) for text in texts])
         return Words(words.ids, words.starts, tidy([" ".join(word.split()) for word in words.spellings]))

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from textclust.arrays import Ints
-from textclust.corpus import Batch, Source, escape_cells
+from textclust.corpus import Documents, Source, escape_cells
 from textclust.errors import InputError
 from textclust.files import FORMATS
 from textclust.jobs.runner import Runner
@@ -29,7 +29,7 @@ class Assigned:
     assignment: Assignment
     ids: list[str] | None
     pairs: Counter[tuple[str | None, int]]  # of known topic and cluster
-    carried: pl.DataFrame | None
+    carried: dict[str, list[str | None]]
 
 
 @dataclass
@@ -73,10 +73,10 @@ def write_assignments(
     return tally
 
 
-def assign_batch(assigner: Assigner | Model, batch: Batch) -> Assigned:
-    assignment = assigner.assign(batch.documents)
+def assign_batch(assigner: Assigner | Model, batch: Documents) -> Assigned:
+    assignment = assigner.assign(batch.content)
     pairs = Counter(zip(batch.labels or (), assignment.cluster.tolist(), strict=False))
-    return Assigned(assignment, batch.ids, pairs, batch.carried)
+    return Assigned(assignment, batch.ids, pairs, batch.columns)
 
 
 def _frame(assigned: Assigned, names: pl.Series, rows_before: int) -> pl.DataFrame:
@@ -91,11 +91,10 @@ def _frame(assigned: Assigned, names: pl.Series, rows_before: int) -> pl.DataFra
         pl.Series(assignment.novelty.round(3)),
     ]
     table = dict(zip(_COLUMNS, columns, strict=True))
-    for column in () if assigned.carried is None else assigned.carried:
-        name = column.name
+    for name, values in assigned.carried.items():
         while name.strip().lower() in _COLUMNS or name in table:
             name = "input_" + name
-        table[name] = column
+        table[name] = pl.Series(values, dtype=pl.String)
     return pl.DataFrame(table)
 
 

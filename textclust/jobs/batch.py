@@ -45,7 +45,7 @@ class Outcome:
     error: str | None = None
 
 
-def run_batch(job: ClusterJob, jobs: int, runner: "DaskRunner | None" = None) -> list[Outcome]:
+def run_batch(job: ClusterJob, threads: int, runner: "DaskRunner | None" = None) -> list[Outcome]:
     """Run the job on each of its inputs apart, into a subfolder of its output, and write the table."""
     dumps, side_files = find_dumps(job.inputs, job.output), list(filter(None, (job.known, job.links)))
     Knowledge.read(job.known, job.links)  # a fault here is no dump's fault
@@ -55,7 +55,7 @@ def run_batch(job: ClusterJob, jobs: int, runner: "DaskRunner | None" = None) ->
     outcomes = [Outcome(printable_path(dump), folder) for dump, folder in zip(dumps, folders, strict=True)]
     results: Iterable[Outcome | InputError]
     if runner is None:
-        results = map(partial(_run_dump, job, recipe, jobs), zip(dumps, outcomes, strict=True))
+        results = map(partial(_run_dump, job, recipe, threads), zip(dumps, outcomes, strict=True))
     else:
         runner.check_visible([job.output / NAMES_FILE, *side_files])
         runner.check_visible(dumps)
@@ -85,7 +85,7 @@ def _with_absolute_paths(job: ClusterJob) -> ClusterJob:
     )
 
 
-def _run_dump(batch: ClusterJob, recipe: str, jobs: int, task: tuple[Path, Outcome]) -> Outcome:
+def _run_dump(batch: ClusterJob, recipe: str, threads: int, task: tuple[Path, Outcome]) -> Outcome:
     dump, outcome = task
     job = replace(batch, inputs=[printable_path(dump)], output=batch.output / outcome.folder)
     try:
@@ -94,7 +94,7 @@ def _run_dump(batch: ClusterJob, recipe: str, jobs: int, task: tuple[Path, Outco
             if summary := _finished(job, fingerprint):
                 return _described(replace(outcome, status="unchanged"), summary)
             (job.output / _STAMP_FILE).unlink(missing_ok=True)  # it must never vouch for half-replaced files
-            summary = cluster_source(job, source, jobs)
+            summary = cluster_source(job, source, threads)
         with staged(job.output, [_STAMP_FILE]) as staging:
             (staging / _STAMP_FILE).write_text(_stamp(job, fingerprint))
     except Exception as error:  # whatever one dump meets, the others go on

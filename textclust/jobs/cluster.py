@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from textclust.corpus import Batch, ReadOptions, Source, open_source
+from textclust.corpus import Documents, ReadOptions, Source, open_source
 from textclust.errors import InputError
 from textclust.files import MODEL_FILE, REPORT_FILE, SUMMARY_FILE, refuse_overwriting, staged
 from textclust.jobs.assignments import check_format, write_assignments
@@ -43,21 +43,21 @@ class ClusterJob:
         return [f"assignments.{self.form}", MODEL_FILE, *[REPORT_FILE] * self.report, SUMMARY_FILE]
 
 
-def run_cluster(job: ClusterJob, jobs: int, runner: Runner | None = None) -> dict[str, Any]:
+def run_cluster(job: ClusterJob, threads: int, runner: Runner | None = None) -> dict[str, Any]:
     """Write the result folder, and return its summary."""
     with open_source(job.inputs, job.reading, earlier_results(job.output)) as source:
-        return cluster_source(job, source, jobs, runner)
+        return cluster_source(job, source, threads, runner)
 
 
 def cluster_source(
     job: ClusterJob,
     source: Source,
-    jobs: int,
+    threads: int,
     runner: Runner | None = None,
     thumbnail: Callable[[str], str] | None = None,
 ) -> dict[str, Any]:
     """The same for an open source. With `thumbnail`, which draws the document with an id, its rows are photos."""
-    runner, settings = runner or LocalRunner(jobs), job.settings
+    runner, settings = runner or LocalRunner(threads), job.settings
     inputs = [*source.files, *job.word_lists, *filter(None, (job.known, job.links))]
     outdated = [path for path in earlier_results(job.output) if path.name not in job.files]
     refuse_overwriting([*(job.output / name for name in job.files), *outdated], inputs)
@@ -66,8 +66,10 @@ def cluster_source(
     with timed() as timings, staged(job.output, job.files) as staging:
         guidance = Knowledge.read(job.known, job.links).find_in(source)
         sample = draw_sample(source, runner, settings.sample)
-        prepared = prepare(sample, settings, jobs, guidance, terms=source.terms, kind="photos" if thumbnail else None)
-        fit = fit_model(prepared, settings, jobs, prepared.sample.name)
+        prepared = prepare(
+            sample, settings, threads, guidance, terms=source.terms, kind="photos" if thumbnail else None
+        )
+        fit = fit_model(prepared, settings, threads, prepared.sample.name)
         tally = write_assignments(fit.assigner, source, runner, staging / job.files[0], job.form, sample.n_rows)
         if tally.n_documents != sample.n_rows:
             raise InputError("The input changed while it was being read. Run again once it is complete.")
@@ -104,5 +106,5 @@ def draw_sample(source: Source, runner: Runner, size: int) -> Sample:
     return sample
 
 
-def _sample_batch(batch: Batch) -> Sample:
-    return Sample.of(batch.documents, batch.ids, batch.labels)
+def _sample_batch(batch: Documents) -> Sample:
+    return Sample.of(batch.content, batch.ids, batch.labels)

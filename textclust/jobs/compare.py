@@ -34,18 +34,18 @@ class Comparison:
 
 
 def run_compare(
-    inputs: Sequence[str], settings: Settings, reading: ReadOptions, methods: Sequence[str], n_seeds: int, jobs: int
+    inputs: Sequence[str], settings: Settings, reading: ReadOptions, methods: Sequence[str], n_seeds: int, threads: int
 ) -> list[Comparison]:
     """Score each method on the rows whose documents are in the sample: all of them, unless the corpus is larger."""
     check_whole("The number of seeds", n_seeds, 1, 1000)
     variants = [replace(settings, method=method) for method in methods]
     with open_source(inputs, reading) as source:
         notify(*source.notices)
-        runner = LocalRunner(jobs)
+        runner = LocalRunner(threads)
         sample = draw_sample(source, runner, settings.sample)
         if not any(canonical_labels(label for _, label in sample.tags)):
             raise InputError(f"{inputs[0]} has no labels to compare with. Name their column with --label-field.")
-        prepared = prepare(sample, settings, jobs, terms=source.terms)
+        prepared = prepare(sample, settings, threads, terms=source.terms)
         truth = _truth(source, runner, prepared)
     with stage("comparing", len(variants) * n_seeds) as advance:
         results = []
@@ -53,7 +53,7 @@ def run_compare(
             runs = []
             for seed in range(settings.seed, settings.seed + n_seeds):
                 started = time.perf_counter()
-                labels = prepared.labels(prepared.cluster(replace(variant, seed=seed), jobs))
+                labels = prepared.labels(prepared.cluster(replace(variant, seed=seed), threads))
                 runs.append((labels, time.perf_counter() - started))
                 advance(1)
             results.append(_summarise(variant.method, runs, truth))
@@ -63,7 +63,7 @@ def run_compare(
 def _truth(source: Source, runner: Runner, prepared: Prepared) -> Counter[tuple[str | None, int]]:
     """How many rows have each topic and each document of the sample."""
     keys, truth = prepared.sample.keys, Counter[tuple[str | None, int]]()
-    for labels, found in runner.map(lambda batch: (batch.labels, document_keys(batch.documents)), source):
+    for labels, found in runner.map(lambda batch: (batch.labels, document_keys(batch.content)), source):
         places, is_sampled = find_keys(keys, found)
         if labels is not None:
             truth.update((labels[row], int(places[row])) for row in np.flatnonzero(is_sampled))

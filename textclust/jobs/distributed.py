@@ -15,7 +15,7 @@ from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
-from textclust.corpus import Batch, Partition, Source
+from textclust.corpus import Documents, Partition, Source
 from textclust.errors import InputError, import_extra
 from textclust.jobs.runner import Combine, Result
 
@@ -93,11 +93,11 @@ class DaskRunner:
     def __init__(self, dask: Any, client: Any, address: str) -> None:
         self._dask, self._client, self._address = dask, client, address
 
-    def map(self, work: Callable[[Batch], Result], source: Source) -> Iterable[Result]:
+    def map(self, work: Callable[[Documents], Result], source: Source) -> Iterable[Result]:
         self.check_visible(source.files)
         return chain.from_iterable(self._in_order(partial(_map_partition, work), source.partitions))
 
-    def reduce(self, work: Callable[[Batch], Result], combine: Combine[Result], source: Source) -> Result:
+    def reduce(self, work: Callable[[Documents], Result], combine: Combine[Result], source: Source) -> Result:
         self.check_visible(source.files)
         # One partition is smaller than a sample, so with a task for each, every text would travel to the client.
         partitions = source.partitions
@@ -220,12 +220,12 @@ class DaskRunner:
             ) from error
 
 
-def _map_partition(work: Callable[[Batch], Result], partition: Partition) -> list[Result]:
+def _map_partition(work: Callable[[Documents], Result], partition: Partition) -> list[Result]:
     return [work(batch) for batch in partition.batches()]
 
 
 def _reduce_partitions(
-    work: Callable[[Batch], Result], combine: Combine[Result], partitions: Sequence[Partition]
+    work: Callable[[Documents], Result], combine: Combine[Result], partitions: Sequence[Partition]
 ) -> list[Result]:
     """One result, or none if the partitions hold only blank lines."""
     results = (work(batch) for partition in partitions for batch in partition.batches())

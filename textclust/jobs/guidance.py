@@ -66,7 +66,7 @@ def _fetch(source: Source, wanted: set[str]) -> Sample:
     for batch in source.batches():
         ids = batch.ids or [str(n_rows + row + 1) for row in range(len(batch))]
         rows = np.flatnonzero([name.strip() in wanted for name in ids])
-        found = Sample.of(take(batch.documents, rows), [ids[row] for row in rows])
+        found = Sample.of(take(batch.content, rows), [ids[row] for row in rows])
         parts.append(Sample(found.keys, found.documents, rows + n_rows, found.tags, 0))
         n_rows += len(batch)
     return Sample.concatenate(parts, n_rows)

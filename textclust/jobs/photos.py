@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from textclust.arrays import as_sparse
-from textclust.corpus import Batch, Partition, Source, list_files, skip_notices
+from textclust.corpus import Documents, Partition, Source, list_files, skip_notices
 from textclust.corpus.streams import reading
 from textclust.errors import InputError
 from textclust.features.photos import PHOTO_SUFFIXES, photo_features, thumbnail
@@ -15,12 +15,12 @@ from textclust.jobs.folder import earlier_results
 from textclust.progress import stage
 
 
-def run_images(job: ClusterJob, jobs: int) -> dict[str, Any]:
-    source, paths = open_photos(job.inputs, jobs, earlier_results(job.output))
-    return cluster_source(job, source, jobs, thumbnail=lambda name: thumbnail(paths[name]))
+def run_images(job: ClusterJob, threads: int) -> dict[str, Any]:
+    source, paths = open_photos(job.inputs, threads, earlier_results(job.output))
+    return cluster_source(job, source, threads, thumbnail=lambda name: thumbnail(paths[name]))
 
 
-def open_photos(inputs: Sequence[str], jobs: int, exclude: Sequence[Path] = ()) -> tuple[Source, dict[str, Path]]:
+def open_photos(inputs: Sequence[str], threads: int, exclude: Sequence[Path] = ()) -> tuple[Source, dict[str, Path]]:
     """The source, and the path of each id. Subfolders are labels."""
     paths: dict[str, Path] = {}
     labels: list[str | None] = []
@@ -45,10 +45,10 @@ def open_photos(inputs: Sequence[str], jobs: int, exclude: Sequence[Path] = ()) 
     if not paths:
         raise InputError(" ".join([f"There are no photos in {', '.join(inputs)}. Check the path.", *notices]))
     with stage("reading photos"):
-        photos = photo_features(list(paths.values()), jobs)
+        photos = photo_features(list(paths.values()), threads)
     ids = list(paths)
     notices += [f"{ids[row]} is unreadable and gets cluster -1: {why}" for row, why in photos.unreadable.items()]
     if len(photos.unreadable) == len(ids):
         raise InputError(f"None of the {len(ids)} photos can be read. {notices[-1]}")
-    batches = [Batch(as_sparse(photos.rows), ids, labels if any(labels) else None)]
+    batches = [Documents(as_sparse(photos.rows), ids, labels if any(labels) else None)]
     return Source([Partition((partial(iter, batches),))], notices, list(paths.values()), is_matrix=True), paths

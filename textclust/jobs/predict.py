@@ -21,7 +21,7 @@ def run_predict(
     output: Path,
     reading: ReadOptions,
     form: str | None,
-    jobs: int,
+    threads: int,
     runner: Runner | None = None,
 ) -> Tally:
     """Write the assignments to `output`, by default in the format that its name suggests."""
@@ -40,7 +40,9 @@ def run_predict(
     if is_photos := model.encoder.kind == "photos":
         from textclust.jobs.photos import open_photos
     own_files = earlier_results(model_path) + [output] * is_assignments(output)
-    with nullcontext(open_photos(inputs, jobs)[0]) if is_photos else open_source(inputs, reading, own_files) as source:
+    with (
+        nullcontext(open_photos(inputs, threads)[0]) if is_photos else open_source(inputs, reading, own_files) as source
+    ):
         refuse_overwriting([output], [*source.files, model_file(model_path)])
         refuse_result_file(output)
         if source.terms is not None and not model.encoder.accepts(source.terms):
@@ -49,4 +51,4 @@ def run_predict(
         if model.encoder.kind == "texts" and model.rule.vectors is not None and model.settings.embed is None:
             notify("The model was fitted with embeddings given in Python. Without them, it goes by words alone.")
         with staged_file(output) as path:
-            return write_assignments(model, source, runner or LocalRunner(jobs), path, form)
+            return write_assignments(model, source, runner or LocalRunner(threads), path, form)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, TypeVar
 
-from textclust.corpus import Batch, Source
+from textclust.corpus import Documents, Source
 from textclust.parallel import run_each
 
 Result = TypeVar("Result")
@@ -13,27 +13,27 @@ _KEPT_BYTES = 50_000_000
 
 
 class Runner(Protocol):
-    def map(self, work: Callable[[Batch], Result], source: Source) -> Iterable[Result]:
+    def map(self, work: Callable[[Documents], Result], source: Source) -> Iterable[Result]:
         """The result for each batch, in input order."""
 
-    def reduce(self, work: Callable[[Batch], Result], combine: Combine[Result], source: Source) -> Result:
+    def reduce(self, work: Callable[[Documents], Result], combine: Combine[Result], source: Source) -> Result:
         """The batches' results combined in input order. `combine` may also be given results of its own."""
 
 
 class LocalRunner:
     """Threads of this process. The batches of a small source are kept, so that it is read only once."""
 
-    def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
-        self._kept: tuple[Source, list[Batch]] | None = None
+    def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._kept: tuple[Source, list[Documents]] | None = None
 
-    def map(self, work: Callable[[Batch], Result], source: Source) -> Iterable[Result]:
-        return run_each(work, self._batches(source), self._jobs)
+    def map(self, work: Callable[[Documents], Result], source: Source) -> Iterable[Result]:
+        return run_each(work, self._batches(source), self._threads)
 
-    def reduce(self, work: Callable[[Batch], Result], combine: Combine[Result], source: Source) -> Result:
+    def reduce(self, work: Callable[[Documents], Result], combine: Combine[Result], source: Source) -> Result:
         return combine(self.map(work, source))
 
-    def _batches(self, source: Source) -> Iterator[Batch]:
+    def _batches(self, source: Source) -> Iterator[Documents]:
         if self._kept is not None and self._kept[0] is source:
             yield from self._kept[1]
             return
@@ -47,7 +47,9 @@ class LocalRunner:
         self._kept = (source, kept) if size <= _KEPT_BYTES else None
 
 
-def _size(batch: Batch) -> int:
+def _size(batch: Documents) -> int:
     """Roughly, with the overhead of each row's Python objects."""
-    content = sum(map(len, batch.documents)) if isinstance(batch.documents, list) else 8 * batch.documents.nnz
-    return int(content + 150 * len(batch) + (0 if batch.carried is None else batch.carried.estimated_size()))
+    content = sum(map(len, batch.content)) if isinstance(batch.content, list) else 8 * batch.content.nnz
+    return int(
+        content + 150 * len(batch) + sum(60 + len(value or "") for column in batch.columns.values() for value in column)
+    )

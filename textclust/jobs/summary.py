@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from textclust.describe import document_map
 from textclust.methods import Rows
 from textclust.model import Fit, Model
+from textclust.topics import document_map
 
 if TYPE_CHECKING:
     from textclust.report import ReportDocuments

@@ -78,7 +78,7 @@ def _members(task: Task, k: int, recipe: Recipe) -> Ints:
     rows, rng = task.rows, np.random.default_rng(task.seed)
     if not recipe.sequential:
         points = tfidf(rows.counts, sublinear=False) if rows.vectors is None else rows.vectors
-        return lloyd_members(points, k, task.n_members or PAPER_MEMBERS, rng, task.jobs)
+        return lloyd_members(points, k, task.n_members or PAPER_MEMBERS, rng, task.threads)
     units, n_members = Units.of(len(rows), task.constraints), task.n_members or DEFAULT_MEMBERS
     n_later = n_members // 2 if recipe.reweight and rows.counts is not None else 0
     members = first_members(task, n_members - n_later, units, rng)

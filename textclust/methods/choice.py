@@ -41,7 +41,7 @@ def choose_k(task: Task) -> Choice:
     views = vector_views(rows.vectors)[:1] * 2 if rows.counts is None else word_views(rows.counts)[:2]
     counts = np.geomspace(2, largest, _RUNS).round().astype(int)
     families = [Family(*view, counts[first::2].tolist()) for first, view in enumerate(views)]
-    members = sequential_members(families, Units.of(n_rows, None), np.random.default_rng(task.seed), task.jobs)
+    members = sequential_members(families, Units.of(n_rows, None), np.random.default_rng(task.seed), task.threads)
     members = members[np.argsort(members.max(axis=1), kind="stable")]
 
     graph = hypergraph(members, balanced=True)

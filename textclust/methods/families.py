@@ -53,4 +53,4 @@ def second_members(task: Task, draft: Ints, n_members: int, units: Units, rng: n
 def _run(task: Task, views: list[View], sizes: list[int], units: Units, rng: np.random.Generator) -> Ints:
     assert task.n_clusters is not None
     families = [Family(*view, spread_counts(task.n_clusters, size)) for view, size in zip(views, sizes, strict=True)]
-    return sequential_members(families, units, rng, task.jobs)
+    return sequential_members(families, units, rng, task.threads)

@@ -73,7 +73,7 @@ class Task:
     n_members: int | None = None
     select: bool = False  # keep one member of each group of similar ones
     seed: int = 0
-    jobs: int = 1
+    threads: int = 1
 
 
 @dataclass(frozen=True)

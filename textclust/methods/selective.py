@@ -19,7 +19,7 @@ def selective(task: Task, sequential: bool = True, n_selected: int | None = None
         units = Units.of(len(task.rows), task.constraints)
         members = with_embedding_members(task, first_members(task, n_members, units, rng), units, rng)
     else:
-        members = lloyd_members(task.rows.points(), k, n_members, rng, task.jobs)
+        members = lloyd_members(task.rows.points(), k, n_members, rng, task.threads)
 
     with stage("consensus"):
         # 2 to 4. Group the members by their NMI, and keep the most central of each group.

@@ -2,7 +2,7 @@
 
 from textclust.model.fitted import Assignment, Cluster, Model
 from textclust.model.fitting import Assigner, Fit, Guidance, Prepared, fit_model, prepare
-from textclust.model.sample import Documents, Sample
+from textclust.model.sample import Content, Sample
 from textclust.model.settings import Settings
 from textclust.model.storage import read_model, write_model
 
@@ -10,7 +10,7 @@ __all__ = [
     "Assigner",
     "Assignment",
     "Cluster",
-    "Documents",
+    "Content",
     "Fit",
     "Guidance",
     "Model",

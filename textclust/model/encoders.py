@@ -10,11 +10,11 @@ import numpy as np
 from textclust.arrays import Bools, Floats, Ints, Sparse, as_sparse
 from textclust.errors import InputError
 from textclust.features.embeddings import embed
-from textclust.features.reading import Reading
+from textclust.features.tokenized import Tokenized
 from textclust.features.vocabulary import MAX_TERMS, Vocabulary
 from textclust.methods import Rows
 from textclust.methods.rows import looks_like_counts
-from textclust.model.sample import Documents, take
+from textclust.model.sample import Content, take
 from textclust.model.settings import Settings
 from textclust.progress import stage
 
@@ -58,12 +58,12 @@ class Encoder:
             return True  # `encode` refuses another width, and the fitted columns may have had no names
         return self.spellings == (terms if self.used is None else [terms[column] for column in self.used.tolist()])
 
-    def encode(self, documents: Documents, settings: Settings, vectors: Floats | None = None) -> Encoded:
+    def encode(self, documents: Content, settings: Settings, vectors: Floats | None = None) -> Encoded:
         if isinstance(documents, list) != (self.kind == "texts"):
             given = "texts" if isinstance(documents, list) else "a matrix"
             raise InputError(f"This model was fitted on {self.kind}, and cannot assign {given}.")
         if isinstance(documents, list):
-            encoded = self.count(Reading.of(documents, settings.analyzer), settings)
+            encoded = self.count(Tokenized.of(documents, settings.analyzer), settings)
             return _with_vectors(encoded, documents, settings, vectors)
         if documents.shape[1] != self.width:
             raise InputError(f"The model needs {self.width:,} columns; the matrix has {documents.shape[1]:,}.")
@@ -72,30 +72,32 @@ class Encoder:
         usable = np.asarray(abs(documents).sum(axis=1) != 0)
         return Encoded(usable, Rows.of_matrix(documents[usable], self.kind == "counts"), np.ones(usable.sum()))
 
-    def count(self, reading: Reading, settings: Settings) -> Encoded:
+    def count(self, tokenized: Tokenized, settings: Settings) -> Encoded:
         assert self.vocabulary is not None
-        counts = reading.lead_counts
-        rows = as_sparse(self.vocabulary.rows(counts, reading.terms, settings.analyzer))
+        counts = tokenized.lead_counts
+        rows = as_sparse(self.vocabulary.rows(counts, tokenized.terms, settings.analyzer))
         usable = np.diff(rows.indptr) > 0
-        known = (counts @ self.vocabulary.knows(reading.terms).astype(np.float32))[usable] / counts.sum(axis=1)[usable]
+        known = (counts @ self.vocabulary.knows(tokenized.terms).astype(np.float32))[usable] / counts.sum(axis=1)[
+            usable
+        ]
         return Encoded(usable, Rows(rows if usable.all() else rows[usable]), known)
 
 
 def encode_texts(
-    texts: list[str], settings: Settings, protected: Ints, vectors: Floats | None, jobs: int
-) -> tuple[Encoder, Encoded, Reading]:
+    texts: list[str], settings: Settings, protected: Ints, vectors: Floats | None, threads: int
+) -> tuple[Encoder, Encoded, Tokenized]:
     """The encoder for a sample of texts, the sample's rows, and its words. `protected` texts keep their rare terms."""
     with stage("finding terms"):
-        reading = Reading.of(texts, settings.analyzer, jobs)
+        tokenized = Tokenized.of(texts, settings.analyzer, threads)
         max_terms = min(MAX_TERMS, _TERMS_TIMES_CLUSTERS // (settings.k or 1))
         # The second try is for texts that only their rarest or commonest terms tell apart.
         for spared in (protected, np.arange(len(texts))):
-            vocabulary = Vocabulary.choose(reading.lead_counts, reading.terms, settings.analyzer, max_terms, spared)
-            encoder = Encoder("texts", reading.spellings(vocabulary.terms), vocabulary)
-            encoded = encoder.count(reading, settings)
+            vocabulary = Vocabulary.choose(tokenized.lead_counts, tokenized.terms, settings.analyzer, max_terms, spared)
+            encoder = Encoder("texts", tokenized.spellings(vocabulary.terms), vocabulary)
+            encoded = encoder.count(tokenized, settings)
             if _has_distinct(encoded.rows, settings.k or 1):
                 break
-    return encoder, _with_vectors(encoded, texts, settings, vectors), reading
+    return encoder, _with_vectors(encoded, texts, settings, vectors), tokenized
 
 
 def _has_distinct(rows: Rows, count: int) -> bool:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from textclust.arrays import Floats, Ints, cluster_sums
-from textclust.describe import cluster_tree, cut_tree, merge_keywords, name_clusters
 from textclust.errors import InputError, check_whole
 from textclust.features.parts import PART
 from textclust.methods import Choice, Rows, Rule
 from textclust.model.encoders import Encoded, Encoder
-from textclust.model.sample import Documents
+from textclust.model.sample import Content
 from textclust.model.settings import Settings
 from textclust.parallel import run_all
+from textclust.topics import cluster_tree, cut_tree, merge_keywords, name_clusters
 
 _USUAL_AGREEMENT = 0.75
 
@@ -70,15 +70,15 @@ class Model:
     choice: Choice | None
     diagnostics: dict[str, Any]
 
-    def assign(self, documents: Documents, vectors: Floats | None = None) -> Assignment:
+    def assign(self, documents: Content, vectors: Floats | None = None) -> Assignment:
         if vectors is not None and self.rule.vectors is None:
             raise InputError("This model was fitted without embeddings, and cannot use them. Leave them out.")
         return self.assign_encoded(self.encoder.encode(documents, self.settings, vectors))
 
-    def assign_encoded(self, encoded: Encoded, jobs: int = 1) -> Assignment:
+    def assign_encoded(self, encoded: Encoded, threads: int = 1) -> Assignment:
         assignment = Assignment.empty(len(encoded.usable))
         if encoded.usable.any():
-            parts = run_all(self._judge, encoded.rows.blocks(len(self.groups)), jobs)
+            parts = run_all(self._judge, encoded.rows.blocks(len(self.groups)), threads)
             labels, confidence, runner_up, fit = map(np.concatenate, zip(*parts, strict=True))
             novelty = 1 - np.searchsorted(self.usual_fit, fit * encoded.known_share, "right") / len(self.usual_fit)
             assignment.put(np.flatnonzero(encoded.usable), Assignment(labels, confidence, runner_up, novelty))

@@ -9,17 +9,17 @@ import numpy as np
 from textclust.affinity import Constraints
 from textclust.affinity.constraints import Violation
 from textclust.arrays import Floats, Ints, Keys, find_keys
-from textclust.describe import matrix_keywords, name_clusters, text_keywords
-from textclust.describe.profiles import profile_clusters
 from textclust.errors import InputError
-from textclust.features.reading import Reading
+from textclust.features.tokenized import Tokenized
 from textclust.methods import METHODS, Clustering, Task, cluster_rows
 from textclust.model.encoders import Encoded, Encoder, Kind, encode_texts
 from textclust.model.fitted import Assignment, Cluster, Model
-from textclust.model.sample import Documents, Sample, document_keys, take
+from textclust.model.sample import Content, Sample, document_keys, take
 from textclust.model.settings import Settings
 from textclust.parallel import run_all
 from textclust.progress import notify, stage
+from textclust.topics import matrix_keywords, name_clusters, text_keywords
+from textclust.topics.profiles import profile_clusters
 
 
 @dataclass(frozen=True)
@@ -51,15 +51,17 @@ class Prepared:
     sample: Sample
     encoder: Encoder
     encoded: Encoded
-    reading: Reading | None
+    tokenized: Tokenized | None
     guidance: Guidance | None
 
-    def cluster(self, settings: Settings, jobs: int) -> Clustering:
+    def cluster(self, settings: Settings, threads: int) -> Clustering:
         constraints = None
         if self.guidance is not None:
             rows = np.where(self.encoded.usable, self.encoded.usable.cumsum() - 1, -1)
             constraints = _on_rows(self.guidance, rows[self.guided_places()], len(self.encoded.rows))
-        task = Task(self.encoded.rows, settings.k, constraints, settings.members, settings.select, settings.seed, jobs)
+        task = Task(
+            self.encoded.rows, settings.k, constraints, settings.members, settings.select, settings.seed, threads
+        )
         return cluster_rows(task, METHODS[settings.method], count_copies=True)
 
     def guided_places(self) -> Ints:
@@ -81,7 +83,7 @@ class Assigner:
     keys: Keys
     answers: Assignment
 
-    def assign(self, documents: Documents, vectors: Floats | None = None) -> Assignment:
+    def assign(self, documents: Content, vectors: Floats | None = None) -> Assignment:
         places, is_sampled = find_keys(self.keys, document_keys(documents))
         assignment = self.answers.take(places)
         if len(rest := np.flatnonzero(~is_sampled)):
@@ -102,7 +104,7 @@ class Fit:
 def prepare(
     sample: Sample,
     settings: Settings,
-    jobs: int,
+    threads: int,
     guidance: Guidance | None = None,
     embeddings: Floats | None = None,
     terms: Sequence[str] | None = None,
@@ -115,10 +117,10 @@ def prepare(
     if guidance is not None:
         sample = Sample.concatenate([sample, guidance.documents], sample.n_rows).distinct()
         protected = np.searchsorted(sample.keys, guidance.documents.keys)
-    documents, reading = sample.documents, None
+    documents, tokenized = sample.documents, None
     if isinstance(documents, list):
         vectors = None if embeddings is None else embeddings[sample.rows]
-        encoder, encoded, reading = encode_texts(documents, settings, protected, vectors, jobs)
+        encoder, encoded, tokenized = encode_texts(documents, settings, protected, vectors, threads)
     else:
         if settings.embed is not None:
             raise InputError("--embed needs texts, and the input has none. Leave it out.")
@@ -131,19 +133,19 @@ def prepare(
             f"None of the {sample.n_rows:,} documents has a usable term: all are blank, or hold only punctuation, "
             "numbers, single letters or stop words. Check that the right column was read."
         )
-    return Prepared(sample, encoder, encoded, reading, guidance)
+    return Prepared(sample, encoder, encoded, tokenized, guidance)
 
 
-def fit_model(prepared: Prepared, settings: Settings, jobs: int, name_of: Callable[[int], str | int]) -> Fit:
+def fit_model(prepared: Prepared, settings: Settings, threads: int, name_of: Callable[[int], str | int]) -> Fit:
     """Cluster and describe. `name_of` gives the id of a position in the sample. Sizes are those within the sample."""
-    clustering = prepared.cluster(settings, jobs)
+    clustering = prepared.cluster(settings, threads)
     with stage("describing"):
         labels, k, encoded = prepared.labels(clustering), len(clustering.rule.sizes), prepared.encoded
         steps: list[Callable[[], Any]] = [
             lambda: _keywords(prepared, clustering, labels),
             lambda: (profile_clusters(clustering), clustering.diagnostics()),
         ]
-        keywords, (profiles, diagnostics) = run_all(lambda step: step(), steps, jobs)
+        keywords, (profiles, diagnostics) = run_all(lambda step: step(), steps, threads)
         names, violations = _apply_guidance(prepared, labels, name_clusters(keywords))
         places, sizes = np.flatnonzero(encoded.usable)[clustering.first], np.bincount(clustering.labels)
         clusters = [
@@ -164,7 +166,7 @@ def fit_model(prepared: Prepared, settings: Settings, jobs: int, name_of: Callab
             *(_usual_fit(clustering, encoded), clustering.choice, diagnostics),
         )
         featured = places[np.concatenate([profiles.exemplars, *profiles.typical])]
-        assigner = Assigner(model, prepared.sample.keys, model.assign_encoded(encoded, jobs))
+        assigner = Assigner(model, prepared.sample.keys, model.assign_encoded(encoded, threads))
     return Fit(prepared, clustering, assigner, featured, violations, name_of)
 
 
@@ -186,8 +188,8 @@ def _on_rows(guidance: Guidance, rows: Ints, n_rows: int) -> Constraints:
 
 def _keywords(prepared: Prepared, clustering: Clustering, labels: Ints) -> list[list[str]]:
     k = len(clustering.rule.sizes)
-    if prepared.reading is not None:
-        return text_keywords(prepared.reading, labels, k)
+    if prepared.tokenized is not None:
+        return text_keywords(prepared.tokenized, labels, k)
     if clustering.rows.counts is not None:
         return matrix_keywords(clustering.rows.counts, prepared.encoder.spellings, clustering.outcome.labels, k)
     return [[] for _ in range(k)]

@@ -16,7 +16,7 @@ from textclust.arrays import Ints, Keys, Sparse
 from textclust.features.keys import text_keys
 from textclust.parallel import text_slices
 
-Documents: TypeAlias = list[str] | Sparse  # texts, or the rows of a matrix
+Content: TypeAlias = list[str] | Sparse  # texts, or the rows of a matrix
 Tag: TypeAlias = tuple[str | None, str | None]  # an id and a label, which only a report or a score looks at
 
 _NO_CEILING = 2**64 - 1
@@ -29,7 +29,7 @@ class Sample:
     """Documents by ascending key, from a stretch of `n_rows` rows. None with a key above `ceiling` was kept."""
 
     keys: Keys
-    documents: Documents
+    documents: Content
     rows: Ints  # the position of each in the stretch
     tags: list[Tag]
     n_rows: int
@@ -37,7 +37,7 @@ class Sample:
 
     @classmethod
     def of(
-        cls, documents: Documents, ids: Sequence[str] | None = None, labels: Sequence[str | None] | None = None
+        cls, documents: Content, ids: Sequence[str] | None = None, labels: Sequence[str | None] | None = None
     ) -> "Sample":
         """All these documents, as yet unsorted."""
         keys = document_keys(documents)
@@ -103,17 +103,17 @@ class Sample:
         return self.take(np.arange(count), int(self.keys[count]) - 1 if count < allowed else None)
 
 
-def document_keys(documents: Documents) -> Keys:
+def document_keys(documents: Content) -> Keys:
     if isinstance(documents, list):
         return np.concatenate([text_keys(documents[rows]) for rows in text_slices(documents)])
     return row_keys(documents)
 
 
-def take(documents: Documents, index: Ints) -> Documents:
+def take(documents: Content, index: Ints) -> Content:
     return [documents[i] for i in index.tolist()] if isinstance(documents, list) else documents[index]
 
 
-def _lengths(documents: Documents) -> Ints:
+def _lengths(documents: Content) -> Ints:
     """Characters, or the bytes of a matrix row."""
     if isinstance(documents, list):
         return np.fromiter(map(len, documents), np.int64, len(documents))

@@ -6,7 +6,7 @@ import numpy as np
 
 from textclust.arrays import Floats, Ints
 from textclust.errors import InputError
-from textclust.scores.table import Mean, Table
+from textclust.scores.contingency import Contingency, Mean
 
 
 def nmi(a: Ints, b: Ints, mean: Mean = "arithmetic") -> float:
@@ -44,7 +44,7 @@ def _renumber(labels: Ints) -> Ints:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _cross(a: Ints, b: Ints) -> Table:
+def _cross(a: Ints, b: Ints) -> Contingency:
     if a.ndim != 1 or a.shape != b.shape or not a.size:
         raise InputError(f"Give two labellings of the same documents; these have the shapes {a.shape} and {b.shape}.")
     height, width = int(a.max()) + 1, int(b.max()) + 1
@@ -55,4 +55,4 @@ def _cross(a: Ints, b: Ints) -> Table:
         counts = counts[cells]
     else:
         cells, counts = np.unique(cell_of_document, return_counts=True)
-    return Table(cells // width, cells % width, counts)
+    return Contingency(cells // width, cells % width, counts)

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from textclust.arrays import Bools, Floats, Ints
 from textclust.errors import InputError
+from textclust.scores.contingency import Contingency
 from textclust.scores.labels import Label, number_labels, tidy_label
 from textclust.scores.matching import best_matching
 from textclust.scores.results import Confusion, Scores, TopicScore
-from textclust.scores.table import Table
 
 MAX_CONFUSION_SIDE = 1000
 _UNASSIGNED = -1
@@ -67,7 +67,7 @@ def _as_list(labels: Iterable[Any], name: str) -> list[Any]:
     return labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
 
 
-def _tabulate(counts: Mapping[tuple[Any, Any], int]) -> tuple[Table, list[Label], list[Label]]:
+def _tabulate(counts: Mapping[tuple[Any, Any], int]) -> tuple[Contingency, list[Label], list[Label]]:
     """The table of the documents that have a topic, and the names of its rows and columns."""
     topics: list[Label] = []
     clusters: list[Label] = []
@@ -84,7 +84,7 @@ def _tabulate(counts: Mapping[tuple[Any, Any], int]) -> tuple[Table, list[Label]
     clusters, columns = number_labels(clusters, sizes)
     cells = sparse.coo_array((np.array(sizes, np.int64), (rows, columns)))
     cells.sum_duplicates()
-    return Table(cells.row, cells.col, cells.data), topics, clusters
+    return Contingency(cells.row, cells.col, cells.data), topics, clusters
 
 
 def _largest(values: Floats | Ints, lines: Ints, allowed: Bools) -> Floats:
@@ -94,14 +94,14 @@ def _largest(values: Floats | Ints, lines: Ints, allowed: Bools) -> Floats:
     return largest
 
 
-def _entropy_within_clusters(table: Table) -> float:
+def _entropy_within_clusters(table: Contingency) -> float:
     n_topics = len(table.row_sizes)
     nats = float((table.counts * np.log(table.column_sizes[table.columns] / table.counts)).sum()) / table.total
     return min(1.0, nats / math.log(n_topics)) if n_topics > 1 else 0.0
 
 
 def _topic_scores(
-    table: Table, topics: list[Label], clusters: list[Label], matched: Ints, f1: Floats
+    table: Contingency, topics: list[Label], clusters: list[Label], matched: Ints, f1: Floats
 ) -> list[TopicScore]:
     rows, columns, hits = table.rows[matched], table.columns[matched], table.counts[matched]
     partners: list[Label | None] = [None] * len(topics)
@@ -112,7 +112,7 @@ def _topic_scores(
     return list(map(TopicScore, topics, table.row_sizes.tolist(), partners, *scores.tolist()))
 
 
-def _confusion(table: Table, topics: list[Label], clusters: list[Label]) -> Confusion:
+def _confusion(table: Contingency, topics: list[Label], clusters: list[Label]) -> Confusion:
     rows, columns = (
         np.sort(np.argsort(-sizes, kind="stable")[:MAX_CONFUSION_SIDE])
         for sizes in (table.row_sizes, table.column_sizes)

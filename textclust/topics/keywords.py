@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from textclust.arrays import Ints, Sparse, as_sparse
-from textclust.describe.excerpt import Excerpt, Phrase
-from textclust.describe.ranking import cluster_members, rank_terms
-from textclust.describe.wording import is_debris, repeats
-from textclust.features.reading import Reading
+from textclust.features.tokenized import Tokenized
+from textclust.topics.excerpt import Excerpt, Phrase
+from textclust.topics.ranking import cluster_members, rank_terms
+from textclust.topics.wording import is_debris, repeats
 
 N_KEYWORDS = 10
 # A word gives way to a phrase that holds this share of its own uses, and of its partner's.
@@ -15,18 +15,18 @@ _OWN_SHARE = 0.5
 _PARTNER_SHARE = 0.2
 
 
-def text_keywords(reading: Reading, labels: Ints, n_clusters: int) -> list[list[str]]:
+def text_keywords(tokenized: Tokenized, labels: Ints, n_clusters: int) -> list[list[str]]:
     """What sets each cluster apart, best first, as the cluster's own documents spell it."""
     members = cluster_members(labels, n_clusters)
-    candidates = [_candidates(ranked, reading.terms) for ranked in rank_terms(reading.counts, members)]
+    candidates = [_candidates(ranked, tokenized.terms) for ranked in rank_terms(tokenized.counts, members)]
     keywords = [
-        _written(terms, Excerpt(reading, rows), reading.terms) if terms else []
+        _written(terms, Excerpt(tokenized, rows), tokenized.terms) if terms else []
         for terms, rows in zip(candidates, members, strict=True)
     ]
     # Rarely, a cluster's terms all stand past the openings that an excerpt holds, or are all units.
     if unseen := {cluster: terms[0] for cluster, terms in enumerate(candidates) if terms and not keywords[cluster]}:
         for cluster, spelling in zip(
-            unseen, reading.spellings([reading.terms[term] for term in unseen.values()]), strict=True
+            unseen, tokenized.spellings([tokenized.terms[term] for term in unseen.values()]), strict=True
         ):
             keywords[cluster] = [spelling]
     return keywords

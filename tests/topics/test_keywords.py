@@ -5,16 +5,18 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from textclust.describe import matrix_keywords, merge_keywords, text_keywords
 from textclust.features.analyzer import Analyzer
-from textclust.features.reading import Reading
+from textclust.features.tokenized import Tokenized
+from textclust.topics import matrix_keywords, merge_keywords, text_keywords
 
 OTHER = ["the soup needs salt", "bread and soup for lunch", "salt the bread"]
 
 
 def keywords_of(*clusters):
     labels = np.repeat(np.arange(len(clusters)), [len(texts) for texts in clusters])
-    return text_keywords(Reading.of([text for texts in clusters for text in texts], Analyzer()), labels, len(clusters))
+    return text_keywords(
+        Tokenized.of([text for texts in clusters for text in texts], Analyzer()), labels, len(clusters)
+    )
 
 
 def test_words_keep_their_commonest_spelling_and_real_capitals():
@@ -71,8 +73,8 @@ def test_a_cluster_with_any_term_has_keywords():
 
 
 def test_unassigned_documents_are_ignored():
-    reading = Reading.of(["comet", "soup", "noise noise"], Analyzer())
-    assert text_keywords(reading, np.array([1, 0, -1]), 2) == [["soup"], ["comet"]]
+    tokenized = Tokenized.of(["comet", "soup", "noise noise"], Analyzer())
+    assert text_keywords(tokenized, np.array([1, 0, -1]), 2) == [["soup"], ["comet"]]
 
 
 @pytest.mark.parametrize("k", [2, 7, 300])

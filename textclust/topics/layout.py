@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textclust.arrays import Floats, Ints
-from textclust.describe.ranking import cluster_members
+from textclust.topics.ranking import cluster_members
 
 Points = NDArray[np.complexfloating]
 

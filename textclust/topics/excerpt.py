@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from textclust.arrays import Ints
-from textclust.describe.ranking import spread
-from textclust.describe.wording import join_pair
-from textclust.features.reading import Reading
+from textclust.features.tokenized import Tokenized
 from textclust.features.words import BREAK
+from textclust.topics.ranking import spread
+from textclust.topics.wording import join_pair
 
 _DOCUMENTS = 300
 _WORDS = 30_000
@@ -30,13 +30,13 @@ class Phrase:
 class Excerpt:
     """The openings of evenly spaced documents, end to end."""
 
-    def __init__(self, reading: Reading, rows: Ints) -> None:
-        words, rows = reading.words, spread(rows, _DOCUMENTS)
+    def __init__(self, tokenized: Tokenized, rows: Ints) -> None:
+        words, rows = tokenized.words, spread(rows, _DOCUMENTS)
         lengths = np.minimum(words.starts[rows + 1] - words.starts[rows], _WORDS // len(rows))
         self._ends = np.cumsum(lengths)
         ids = words.ids[np.arange(self._ends[-1]) + np.repeat(words.starts[rows] - self._ends + lengths, lengths)]
         ids[self._ends - 1] = BREAK
-        self._ids, self._terms, self._spellings = ids, reading.term_ids[ids], words.spellings
+        self._ids, self._terms, self._spellings = ids, tokenized.term_ids[ids], words.spellings
 
     def places(self, term: int) -> Ints:
         """Where the term stands."""

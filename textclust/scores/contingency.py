@@ -13,7 +13,7 @@ Mean: TypeAlias = Literal["arithmetic", "geometric"]
 
 
 @dataclass(frozen=True)
-class Table:
+class Contingency:
     """Only the cells that hold documents, so its size never exceeds theirs. No row or column is empty."""
 
     rows: Ints

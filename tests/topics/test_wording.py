@@ -1,6 +1,6 @@
 import pytest
 
-from textclust.describe.wording import is_debris, repeats
+from textclust.topics.wording import is_debris, repeats
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from textclust.describe import name_clusters
+from textclust.topics import name_clusters
 
 
 def test_a_name_is_the_best_keywords():

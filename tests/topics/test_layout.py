@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from textclust.describe import document_map
+from textclust.topics import document_map
 
 
 def middles(positions, labels):

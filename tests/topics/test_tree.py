@@ -3,8 +3,8 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from textclust.describe import cluster_tree, cut_tree
 from textclust.errors import InputError
+from textclust.topics import cluster_tree, cut_tree
 
 
 def random_similarity(k, seed):

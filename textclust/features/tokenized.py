@@ -19,7 +19,7 @@ _SPELLING_SAMPLE = 1_000_000  # words; enough to know how a term is usually writ
 
 
 @dataclass(frozen=True)
-class Reading:
+class Tokenized:
     """Word `words.ids[j]` has the term `terms[term_ids[words.ids[j]]]`. Term 0 is empty: a stop word or a break."""
 
     words: Words
@@ -27,8 +27,8 @@ class Reading:
     terms: list[str]
 
     @classmethod
-    def of(cls, texts: Sequence[str], analyzer: Analyzer, jobs: int = 1) -> "Reading":
-        words = analyzer.split(texts, jobs)
+    def of(cls, texts: Sequence[str], analyzer: Analyzer, threads: int = 1) -> "Tokenized":
+        words = analyzer.split(texts, threads)
         return cls(words, *number(analyzer.terms(words.spellings)))
 
     @cached_property
