@@ -10,11 +10,22 @@ from pathlib import Path
 
 from textclust.errors import InputError
 
-FORMATS = ("csv", "jsonl", "parquet")
+FORMATS = ("csv", "jsonl", "parquet", "xlsx")
+BREAKDOWN_FILE = "breakdown.csv"
+CLUSTERS_FILE = "clusters.csv"
+EDITS_FILE = "edits.json"
 MODEL_FILE = "model.npz"
 REPORT_FILE = "report.html"
 SUMMARY_FILE = "summary.json"
-RESULT_FILES = (*(f"assignments.{form}" for form in FORMATS), MODEL_FILE, REPORT_FILE, SUMMARY_FILE)
+RESULT_FILES = (
+    *(f"assignments.{form}" for form in FORMATS),
+    BREAKDOWN_FILE,
+    CLUSTERS_FILE,
+    EDITS_FILE,
+    MODEL_FILE,
+    REPORT_FILE,
+    SUMMARY_FILE,
+)
 TABLE_FILE = "batch.csv"
 NAMES_FILE = ".batch-folders.json"
 
