@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import Stemmer
@@ -35,7 +36,7 @@ class Analyzer:
     """Everything that a model must remember to read new text as it read the fitted text."""
 
     tokenizer: str | TokenizerFunction = "rjieba"
-    language: str = "english"
+    language: str = "auto"
     stop_words: tuple[str, ...] = ()
     user_words: tuple[str, ...] = ()  # lines of a jieba dictionary
 
@@ -43,6 +44,40 @@ class Analyzer:
         if not callable(self.tokenizer) and self.tokenizer not in TOKENIZERS:
             raise InputError(f"Unknown tokenizer {self.tokenizer!r}. Choose one of: {', '.join(TOKENIZERS)}.")
         self._stemmer()
+
+    def adapted_to(self, texts: Sequence[str]) -> "Analyzer":
+        """These rules with what a sample, given in hash order, teaches about its own words."""
+        return replace(self)
+
+    def pinned(self, spellings: Sequence[str], vocabulary_terms: Sequence[str]) -> "Analyzer":
+        """These rules, made to give the vocabulary's terms for the fitted `spellings` under any stemmer version."""
+        return replace(self)
+
+    def learned(self) -> dict[str, Any]:
+        """What `adapted_to` and `pinned` added, as JSON values."""
+        return {}
+
+    def with_learned(self, values: dict[str, Any]) -> "Analyzer":
+        """These rules with what `learned` gave. Raises ValueError or TypeError on damaged values."""
+        return replace(self)
+
+    def as_format_1(self, vocabulary_terms: Sequence[str], spellings: Sequence[str]) -> "Analyzer":
+        """The rules of a format 1 model, which holds only the commonest spelling of each term."""
+        return replace(self)
+
+    @property
+    def languages(self) -> str:
+        """The languages that texts are read in, for the summary."""
+        return self._language
+
+    @property
+    def notices(self) -> list[str]:
+        """What the user should be told about how texts are read, after a fit or after loading."""
+        return []
+
+    @property
+    def _language(self) -> str:
+        return "english" if self.language.lower() == "auto" else self.language.lower()
 
     def split(self, texts: Sequence[str], threads: int = 1) -> Words:
         words = self._tokenizer.split(texts, threads)
@@ -65,7 +100,7 @@ class Analyzer:
         return ["" if term in stopped else term for term in terms] if stopped else terms
 
     def _normalise(self, words: list[str]) -> list[str]:
-        english = self.language.lower() in ("english", "en", *_UNSTEMMED)
+        english = self._language in ("english", "en", *_UNSTEMMED)
         function_words = stop_words.CHINESE | stop_words.ENGLISH if english else stop_words.CHINESE
         if callable(self.tokenizer):
             return ["" if word in function_words else word for word in words]
@@ -78,7 +113,7 @@ class Analyzer:
 
     def _stemmer(self) -> Callable[[list[str]], list[str]]:
         """A new stemmer each time, since one cannot be shared between threads."""
-        language = self.language.lower()
+        language = self._language
         if language in _UNSTEMMED:
             return list
         if self.tokenizer == "nltk":
