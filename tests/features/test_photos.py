@@ -21,7 +21,7 @@ def row_of(tmp_path):
     def save_and_describe(image, suffix=".png", **options):
         path = tmp_path / f"照片{suffix}"
         image.save(path, **options)
-        photos = photo_features([path], jobs=1)
+        photos = photo_features([path], threads=1)
         assert photos.unreadable == {}
         return photos.rows[0]
 
@@ -151,11 +151,11 @@ def test_the_pixel_limit(row_of, tmp_path, monkeypatch):
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 6000)
     assert np.array_equal(row_of(scene(100, 100)), expected)  # pillow only warns here
     scene(200, 100).save(tmp_path / "large.png")
-    assert "limit of 12,000 pixels" in photo_features([tmp_path / "large.png"], jobs=1).unreadable[0]
+    assert "limit of 12,000 pixels" in photo_features([tmp_path / "large.png"], threads=1).unreadable[0]
 
 
-@pytest.mark.parametrize("jobs", [1, 3])
-def test_unreadable_files_keep_their_rows(tmp_path, row_of, jobs):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_unreadable_files_keep_their_rows(tmp_path, row_of, threads):
     for name in ("good.png", "cut.jpg", "cut.png"):
         scene().save(tmp_path / name)
     for path in tmp_path.glob("cut.*"):
@@ -171,7 +171,7 @@ def test_unreadable_files_keep_their_rows(tmp_path, row_of, jobs):
         "bomb.png": "above the limit",
         "gone.jpg": "No such file",
     }
-    photos = photo_features([tmp_path / name for name in [*reasons, "good.png"]], jobs)
+    photos = photo_features([tmp_path / name for name in [*reasons, "good.png"]], threads)
     assert (photos.rows.shape, photos.rows.dtype) == ((7, 382), np.float32)
     assert not photos.rows[:6].any()
     assert np.array_equal(photos.rows[6], row_of(scene()))
@@ -181,7 +181,7 @@ def test_unreadable_files_keep_their_rows(tmp_path, row_of, jobs):
 
 
 def test_no_photos():
-    assert photo_features([], jobs=2).rows.shape == (0, 382)
+    assert photo_features([], threads=2).rows.shape == (0, 382)
 
 
 def test_thumbnail_is_a_small_upright_jpeg_without_metadata(tmp_path):
@@ -204,4 +204,4 @@ def test_thumbnail_names_an_unreadable_file(tmp_path):
 def test_a_missing_extra_names_its_install_command(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "PIL.Image", None)
     with pytest.raises(InputError, match=r"pip install .*images"):
-        photo_features([tmp_path / "a.jpg"], jobs=1)
+        photo_features([tmp_path / "a.jpg"], threads=1)

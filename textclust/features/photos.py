@@ -114,7 +114,9 @@ def _shrink_to_rgb(image: "Image", side: int) -> "Image":
     mode = "RGBA" if image.has_transparency_data else "RGB"
     if image.mode != mode:
         image = image.convert(mode)
-    image.thumbnail((side, side))
+    if (longer := max(image.size)) > side:  # pillow's `thumbnail` can round the shorter side of a strip down to 0
+        width, height = (max(1, round(length * side / longer)) for length in image.size)
+        image = image.resize((width, height), reducing_gap=2)  # as `thumbnail` does: a cheap coarse step first
     if mode == "RGBA":
         return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     return image
