@@ -137,3 +137,11 @@ def test_links_hold_for_copies_and_broken_ones_are_listed():
 def test_bad_parameters(bad):
     with pytest.raises(InputError, match=r"121 clusters from 120|" + next(iter(bad))):
         AffinityPropagation(**bad).fit(blobs())
+
+
+def test_precomputed_clusters_are_numbered_by_row_even_with_equal_rows():
+    points = np.array([[9.0], [0], [0], [4]])
+    for rows in (points, points[::-1], points[[3, 1, 2, 0]]):
+        similarities = -cdist(rows, rows, "sqeuclidean")
+        fitted = AffinityPropagation(affinity="precomputed", preference=-1).fit(similarities)
+        assert fitted.labels_.tolist() == [0, 1, 1, 2]

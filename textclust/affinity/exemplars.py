@@ -16,9 +16,9 @@ from textclust.errors import InputError
 
 # Three single-precision matrices of this side take 300 MB.
 MAX_POINTS = 5000
-_MAX_DOUBLE_PRECISION_POINTS = 2000
-_MAX_REFINEMENTS = 3
-_MEDIAN_SAMPLE = 1000
+_MAX_DOUBLE_PRECISION_POINTS = 2000  # up to here, scikit-learn's precision costs under 100 MB
+_MAX_REFINEMENTS = 3  # after pooling; each is a pass over all rows
+_MEDIAN_SAMPLE = 1000  # points, whose half a million pairs fix a median closely
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def find_exemplars(
     similarity = _weighted_similarity(distinct, pools, leaders, exact=n_clusters is None)
     if distinct.constraints is not None:
         guided.forbid_rivals(similarity, pools, leaders, distinct.constraints, float(distinct.prices.max()))
-    schedule = Schedule(damping, max_rounds, stable_rounds, fast)
+    schedule = Schedule(damping=damping, max_rounds=max_rounds, stable_rounds=stable_rounds, fast=fast)
     if n_clusters is None:
         choice = choose_at_price(similarity, distinct.prices[leaders], schedule, rng)
     else:
@@ -166,6 +166,7 @@ def _weighted_similarity(points: Points, pools: Ints, leaders: Ints, exact: bool
         blocks = space.distances(np.arange(len(space)))
     reach = nearest(space, np.arange(1))[1].max()
     scales = np.array([reach, reach * weights.min(), reach * weights.sum() + np.abs(points.prices).max(), *weights])
+    # Well inside single precision's 1e±38, which leaves room for sums and for tiny differences.
     in_range = scales.min() > 1e-15 and scales.max() < 1e25
     single = in_range and not (exact and len(leaders) <= _MAX_DOUBLE_PRECISION_POINTS)
     similarity = gather(blocks, len(leaders), np.float32 if single else np.float64)

@@ -8,7 +8,7 @@ import numpy as np
 from textclust.arrays import Bools, Floats, Ints
 from textclust.compiled import kernel
 
-_MAX_SWEEPS = 20
+_MAX_SWEEPS = 20  # only a bound on time: a sweep that swaps nothing ends the search
 
 
 def add_exemplars(similarity: Floats, exemplars: Ints, count: int) -> tuple[Ints, Floats]:

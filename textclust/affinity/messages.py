@@ -12,11 +12,11 @@ import numpy as np
 from textclust.arrays import Bools, Floats, Ints
 from textclust.compiled import kernel
 
-_PHI = 4.1
+_PHI = 4.1  # the customary value in particle swarms, where the constriction factor comes from; it gives 0.7298
 CONSTRICTION = 2 / abs(2 - _PHI - sqrt(_PHI**2 - 4 * _PHI))
 
 _MIN_CONSTRICTED_DAMPING = 0.5  # below this, runs take more rounds, not fewer
-_MAX_DAMPING = 0.95
+_MAX_DAMPING = 0.95  # above this, messages move so slowly that standing still passes for convergence
 # The exemplar set oscillates when a point has changed sides this often within one window of rounds.
 _FLIPS = 8
 _WINDOW = 40
@@ -66,8 +66,15 @@ class Messages:
         # Availabilities decay to just below zero, because subnormal numbers are slow on many processors.
         constants = np.array([damping, 1 - damping, 0, -1e6 * np.finfo(dtype).tiny], dtype)
         last, self._offers = self._offers, np.full_like(self._offers, -np.inf)
-        matrices = self.similarity, self.responsibility, self.availability
-        _exchange(*matrices, preferences.astype(dtype), last, self._offers, constants)
+        _exchange(
+            similarity=self.similarity,
+            responsibility=self.responsibility,
+            availability=self.availability,
+            preferences=preferences.astype(dtype),
+            last_offers=last,
+            offers=self._offers,
+            constants=constants,
+        )
         return self.availability.diagonal() + self.responsibility.diagonal() > 0
 
 
@@ -94,7 +101,7 @@ def propagate(similarity: Floats, preferences: Floats, schedule: Schedule) -> Ru
         rounds += 1
         held = 1 if len(changed) else held + 1
         if held >= schedule.stable_rounds and rounds > schedule.stable_rounds and chosen.any():
-            return Run(np.flatnonzero(chosen), rounds, True, damping)
+            return Run(exemplars=np.flatnonzero(chosen), rounds=rounds, converged=True, damping=damping)
 
         changes.append(changed)
         flips[changed] += 1
@@ -107,7 +114,7 @@ def propagate(similarity: Floats, preferences: Floats, schedule: Schedule) -> Ru
             damping = schedule.damping if constricted else min((1 + damping) / 2, _MAX_DAMPING)
             changes.clear()
             flips[:] = 0
-    return Run(np.flatnonzero(chosen), rounds, False, damping)
+    return Run(exemplars=np.flatnonzero(chosen), rounds=rounds, converged=False, damping=damping)
 
 
 @kernel

@@ -6,8 +6,8 @@ import numpy as np
 
 from textclust.arrays import Bools, Floats, Ints
 
-_REPAIR_SWEEPS = 20
-_LONGEST_CHAIN = 64
+_REPAIR_SWEEPS = 20  # only a bound on time: a sweep that moves nothing ends the repair
+_LONGEST_CHAIN = 64  # groups that change clusters together; without a limit a sweep is quadratic
 
 
 def place_groups(scores: Floats, cannot: Ints, n_known: int, pinned: Ints | None = None) -> Ints:

@@ -5,8 +5,8 @@ import numpy as np
 from textclust.affinity.spaces import Space, distance_matrix, nearest
 from textclust.arrays import Floats, Ints
 
-_BATCHES = 8
-_DRAWS_PER_SEED = 3
+_BATCHES = 8  # each sees the gaps that earlier ones left, and is still one large matrix product
+_DRAWS_PER_SEED = 3  # more would favour outliers, and the choice among the draws is quadratic
 
 
 def pool_points(space: Space, weights: Floats, n_pools: int, rng: np.random.Generator) -> Ints:

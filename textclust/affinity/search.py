@@ -11,8 +11,8 @@ from textclust.affinity.medoids import add_exemplars, drop_exemplars, swap_exemp
 from textclust.affinity.messages import Run, Schedule, propagate
 from textclust.arrays import Floats, Ints
 
-_MAX_RUNS = 8
-_CALM_DAMPING = 0.9
+_MAX_RUNS = 8  # a bound on time; greedy repair closes the gap that is left
+_CALM_DAMPING = 0.9  # slow enough that messages do not overshoot a very low preference
 # Greedy exemplars leave more to gain than AP's do.
 _GREEDY_DISCOUNT = 0.6
 # A run this near to k ends the search, because greedy repair closes such a gap at no loss.

@@ -12,7 +12,7 @@ from textclust.compiled import kernel
 
 Blocks: TypeAlias = Iterator[tuple[slice, Floats]]
 
-_BLOCK_ENTRIES = 2**18
+_BLOCK_ENTRIES = 2**18  # 2 MB in double precision
 
 
 class Space(Protocol):
@@ -76,7 +76,7 @@ class Vectors:
         rows, totals = self._rows, np.bincount(labels, weights)
         if isinstance(rows, np.ndarray):
             means = _averager(labels, weights).astype(rows.dtype) @ rows
-            gaps = [squared_lengths(rows[block] - means[labels[block]]) for block in _blocks(*rows.shape)]
+            gaps = [squared_lengths(rows[block] - means[labels[block]]) for block in _blocks(len(rows), rows.shape[1])]
             return np.asarray(totals[labels] * np.concatenate(gaps))
         # Cluster sums only at the stored entries: a dense clusters-by-terms array could be huge.
         owner = np.repeat(np.arange(len(self)), np.diff(rows.indptr))
@@ -164,7 +164,8 @@ def row_keys(matrix: Matrix) -> Keys:
     salts = _scrambled(np.arange(1.0, matrix.shape[1] + 1), np.array([0xBF58476D1CE4E5B9], np.uint64))
     salts = (salts ^ salts >> np.uint64(31)) * np.uint64(0x94D049BB133111EB) | np.uint64(1)
     if isinstance(matrix, np.ndarray):
-        return np.concatenate([_scrambled(matrix[block], salts).sum(axis=1) for block in _blocks(*matrix.shape)])
+        blocks = _blocks(len(matrix), matrix.shape[1])
+        return np.concatenate([_scrambled(matrix[block], salts).sum(axis=1) for block in blocks])
     running = np.zeros(len(matrix.data) + 1, np.uint64)
     np.cumsum(_scrambled(matrix.data, salts[matrix.indices]), out=running[1:])
     return np.asarray(np.diff(running[matrix.indptr]), np.uint64)

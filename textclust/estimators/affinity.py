@@ -21,7 +21,10 @@ _DTYPES = [np.float64, np.float32]
 
 
 class AffinityPropagation(ClusterMixin, BaseEstimator):
-    """A drop-in for `sklearn.cluster.AffinityPropagation` that can also give exactly k clusters and take guidance.
+    """Affinity propagation with scikit-learn's parameters, which can also give exactly k clusters and take guidance.
+
+    It differs from `sklearn.cluster.AffinityPropagation` on equal rows, on ties and on runs that do not converge, where
+    it still gives every row a cluster. docs/affinity.md lists the differences.
 
     Parameters
     ----------
@@ -123,11 +126,11 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
             bind_copies=True,
         )
 
-        # scikit-learn numbers clusters by the row of their exemplar. With weights or copies they keep their numbering
-        # by content, so that a weight and as many repeats give the same labels.
+        # scikit-learn numbers clusters by the row of their exemplar. Rows of features with weights or copies keep their
+        # numbering by content, so that a weight and as many repeats give the same labels.
         has_copies = result.n_points < n_rows and not result.pooled and constraints is None
         by_content = has_copies or (weights is not None and (weights != 1).any())
-        order = np.arange(len(result.exemplars)) if by_content else np.argsort(result.exemplars)
+        order = np.arange(len(result.exemplars)) if by_content and not precomputed else np.argsort(result.exemplars)
         self.cluster_centers_indices_: Ints = result.exemplars[order]
         self.labels_: Ints = np.argsort(order)[result.labels]
         if precomputed:
