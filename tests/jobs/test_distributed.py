@@ -3,14 +3,19 @@
 import json
 import logging
 import os
+import pickle
 import signal
 import socket
+import ssl
 import sys
 import time
 import traceback
-from contextlib import contextmanager
+import tracemalloc
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from http.client import HTTPConnection
+from itertools import islice
 from pathlib import Path
 
 import cloudpickle
@@ -28,6 +33,7 @@ from textclust.jobs.batch import run_batch
 from textclust.jobs.cluster import ClusterJob, cluster_source, run_cluster
 from textclust.jobs.distributed import WorkersDiedError, connect
 from textclust.jobs.predict import run_predict
+from textclust.jobs.spool import Spool
 from textclust.model import Settings
 from textclust.progress import Watcher, watched_by
 
@@ -167,15 +173,66 @@ def test_a_bad_row_gives_the_same_message(runner, dump, tmp_path):
     assert messages[0] == messages[1]
 
 
-def test_only_a_few_partitions_are_taken_ahead(runner, tmp_path):
+def source_of(read, n_partitions):
+    return Source([Partition((Portable(partial(read, number)),)) for number in range(n_partitions)], [], [])
+
+
+def test_a_slow_client_is_not_run_ahead_of(runner, tmp_path):
     def read(number):
         (tmp_path / str(number)).touch()
-        return [Documents(["text"] * number)]
+        return [Documents(["text"] * (number + 1))]
 
-    source = Source([Partition((Portable(partial(read, number)),)) for number in range(30)], [], [])
-    for number, size in enumerate(runner.map(len, source)):
-        assert size == number
-        assert len(list(tmp_path.iterdir())) <= number + 5
+    results = iter(runner.map(len, source_of(read, 200)))
+    assert next(results) == 1
+    time.sleep(0.5)
+    assert len(list(tmp_path.iterdir())) < 100
+    assert list(islice(results, 9)) == list(range(2, 11))
+
+
+def test_a_long_first_file_holds_up_no_worker(runner, tmp_path):
+    def read(number):
+        (tmp_path / str(number)).touch()
+        for _ in range(600):  # the first ends only when the other worker has reached the last file
+            if number or (tmp_path / "29").exists():
+                return [Documents([str(number)])]
+            time.sleep(0.1)
+        raise AssertionError("the other worker stood idle")
+
+    batches = runner.map(Portable(lambda batch: batch.content), source_of(read, 30))
+    assert list(batches) == [[str(number)] for number in range(30)]
+
+
+def megabytes(n_batches):
+    def read(_):
+        return (Documents([str(number).ljust(1_000_000)]) for number in range(n_batches))
+
+    return source_of(read, 1)
+
+
+def test_one_file_reaches_the_client_in_pieces(runner):
+    tracemalloc.start()
+    try:
+        numbers = list(map(int, runner.map(Portable(lambda batch: batch.content[0]), megabytes(100))))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert numbers == list(range(100))
+    assert peak < 50_000_000  # the scheduler, through which each piece passes, is in this process too
+
+
+def test_a_worker_killed_while_handing_over(runner):
+    numbers = []
+    for pid, text in runner.map(Portable(lambda batch: (os.getpid(), batch.content[0])), megabytes(12)):
+        if not numbers:
+            os.kill(pid, signal.SIGKILL)
+        numbers.append(int(text))
+    assert numbers == list(range(12))
+
+
+def test_results_can_move_to_another_worker():
+    moved = pickle.loads(pickle.dumps(Spool(["a", "b"])))
+    results, is_last = moved.piece(1)
+    assert ([pickle.loads(result) for result in results], is_last) == (["b"], True)
 
 
 def test_workers_must_see_the_files(runner, admin, dump, tmp_path):
@@ -254,14 +311,53 @@ def test_a_task_that_kills_its_workers_fails_alone(cluster, runner, monkeypatch)
     assert others == [1, 2, 3, 4, 5]
 
 
-def test_local_listens_on_loopback_only():
+def listening_ports():
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    sockets = [found for process in processes for found in process.net_connections()]
+    return {found.laddr for found in sockets if found.status == psutil.CONN_LISTEN}
+
+
+def test_local_admits_nobody_without_its_key():
+    before = listening_ports()
     with connect("local", 1) as runner:
         assert list(runner.spread(abs, [-1])) == [1]
-        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        sockets = [found for process in processes for found in process.net_connections()]
-    listening = [found.laddr for found in sockets if found.status == psutil.CONN_LISTEN]
-    assert {address.ip for address in listening} == {"127.0.0.1"}
-    assert 8787 not in {address.port for address in listening}
+        opened = listening_ports() - before
+        assert {address.ip for address in opened} == {"127.0.0.1"}
+        assert 8787 not in {address.port for address in opened}
+        worker = next(iter(runner._client.scheduler_info()["workers"].values()))
+        addresses = [runner._client.scheduler.address, *runner._client.nthreads(), worker["nanny"]]
+        assert all(address.startswith("tls://") for address in addresses)
+        dask_ports = {int(address.rpartition(":")[2]) for address in addresses}
+        assert dask_ports <= {address.port for address in opened}
+        for address in opened:
+            if address.port in dask_ports:
+                assert greeting(address, tls=False) == greeting(address, tls=True) == b""
+            else:
+                for page in ("/health", "/metrics", "/info/main/logs.html", "/json/identity.json"):
+                    assert page_status(address, page) == 404
+
+
+def greeting(address, tls):
+    """Dask speaks first to whoever it admits."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    with socket.create_connection(address, timeout=30) as plain, suppress(ssl.SSLError, ConnectionError):
+        if tls:
+            with context.wrap_socket(plain) as secured:
+                return secured.recv(8)
+        plain.sendall(bytes(16))
+        return plain.recv(64).partition(b"\x15\x03")[0]  # up to a TLS alert
+    return b""
+
+
+def test_an_open_cluster_does_greet(cluster):
+    assert greeting(("127.0.0.1", cluster.scheduler.port), tls=False)
+
+
+def page_status(address, page):
+    with closing(HTTPConnection(*address, timeout=30)) as connection:
+        connection.request("GET", page)
+        return connection.getresponse().status
 
 
 def test_an_unreachable_scheduler(monkeypatch):

@@ -2,8 +2,6 @@
 
 import logging
 import pickle
-import signal
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,21 +9,23 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain
-from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
 from textclust.corpus import Documents, Partition, Source
 from textclust.errors import InputError, import_extra
+from textclust.jobs.local_cluster import local_cluster
 from textclust.jobs.runner import Combine, Result
+from textclust.jobs.spool import Spool
 
 Item = TypeVar("Item")
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 30  # how long a cluster may be without any worker
 _MOST_PARTITIONS_A_TASK = 32
+_TASKS_A_THREAD = 4  # with fewer, workers stand idle while the last tasks end
+_MOST_FAILED_FETCHES = 20  # the scheduler notices a dead worker well within these
 _MOST_FILES_CHECKED = 200
-_LOOPBACK = "127.0.0.1"
 
 
 class WorkersDiedError(InputError):
@@ -41,10 +41,7 @@ def connect(address: str, threads: int) -> Iterator["DaskRunner"]:
         settings = {"distributed.admin.large-graph-warning-threshold": "4GB"}
         stack.enter_context(import_extra("dask", "dask").config.set(settings))
         stack.enter_context(dask.utils.silence_logging_cmgr(logging.CRITICAL))
-        target = address
-        if address == "local":
-            with _interrupts_held():
-                target = stack.enter_context(_local_cluster(dask, threads))
+        target = stack.enter_context(local_cluster(threads)) if address == "local" else address
         # Made in two steps to have it in hand if connecting fails. Left to the garbage collector, it would close
         # itself at any moment, and can deadlock a later client that is just starting.
         client = dask.Client.__new__(dask.Client)
@@ -61,49 +58,23 @@ def connect(address: str, threads: int) -> Iterator["DaskRunner"]:
         yield runner
 
 
-def _local_cluster(dask: Any, n_workers: int) -> Any:
-    return dask.LocalCluster(
-        n_workers=n_workers,
-        threads_per_worker=1,
-        host=_LOOPBACK,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},  # its health pages would otherwise take port 8787
-        memory_limit=None,  # an equal share of a machine with many cores is too little for a fit
-        silence_logs=logging.CRITICAL,
-    )
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Put off Ctrl-C. Processes started meanwhile never get it, so only this one reacts, and closes them in order."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # starting it later would lift the block
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 class DaskRunner:
-    """Results wait on the workers, and are fetched one at a time, in input order."""
+    """Results wait on the workers, and are fetched a few batches at a time, in input order."""
 
     def __init__(self, dask: Any, client: Any, address: str) -> None:
         self._dask, self._client, self._address = dask, client, address
 
     def map(self, work: Callable[[Documents], Result], source: Source) -> Iterable[Result]:
         self.check_visible(source.files)
-        return chain.from_iterable(self._in_order(partial(_map_partition, work), source.partitions))
+        return self._in_order(partial(_map_partition, work), source.partitions)
 
     def reduce(self, work: Callable[[Documents], Result], combine: Combine[Result], source: Source) -> Result:
         self.check_visible(source.files)
         # One partition is smaller than a sample, so with a task for each, every text would travel to the client.
         partitions = source.partitions
-        step = min(1 + len(partitions) // (2 * self._await_threads()), _MOST_PARTITIONS_A_TASK)
+        step = min(max(1, len(partitions) // (_TASKS_A_THREAD * self._await_threads())), _MOST_PARTITIONS_A_TASK)
         stretches = [partitions[start : start + step] for start in range(0, len(partitions), step)]
-        return combine(chain.from_iterable(self._in_order(partial(_reduce_partitions, work, combine), stretches)))
+        return combine(self._in_order(partial(_reduce_partitions, work, combine), stretches))
 
     def spread(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result | WorkersDiedError]:
         """For small results. All items are queued at once, so that a slow one holds up no other."""
@@ -148,15 +119,41 @@ class DaskRunner:
                         "as on a shared disk. For standard input, set TMPDIR to a shared folder."
                     )
 
-    def _in_order(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        shared = self._share(work)
+    def _in_order(self, work: Callable[[Item], Spool], items: Sequence[Item]) -> Iterator[Any]:
+        """Tasks are added only while the client waits: a long file holds up no worker, and a slow client no disk."""
+        shared, waiting = self._share(work), deque(items)
         pending: deque[Any] = deque()
-        for item in items:
-            pending.append(self._submit(shared, item))
-            while len(pending) > 2 * self._await_threads():
-                yield self._result(pending.popleft())
-        while pending:
-            yield self._result(pending.popleft())
+        while waiting or pending:
+            while not (pending and pending[0].done()) or (waiting and len(pending) < 2 * self._await_threads()):
+                running = [future for future in pending if not future.done()]
+                room = 2 * self._await_threads() - len(running)
+                added = [self._submit(shared, waiting.popleft()) for _ in range(min(room, len(waiting)))]
+                pending += added
+                if running and not added:
+                    with self._connected(), suppress(TimeoutError):
+                        self._dask.wait(running, timeout=1, return_when="FIRST_COMPLETED")
+            yield from self._fetched(pending.popleft())
+
+    def _fetched(self, future: Any) -> Iterator[Any]:
+        def piece(key: str, start: int, dask_worker: Any) -> Any:
+            return dask_worker.data[key].piece(start) if key in dask_worker.data else None
+
+        start, failures, is_last = 0, 0, False
+        while not is_last:
+            self._check(future)
+            with self._connected():  # not as a task, which would queue behind the worker's next file
+                holders = list(self._client.who_has([future]).get(future.key, ()))[:1]
+                answers = holders and self._client.run(piece, future.key, start, workers=holders, on_error="return")
+            answer = answers[holders[0]] if answers else None
+            if isinstance(answer, tuple):
+                results, is_last = answer
+                start += len(results)
+                yield from map(pickle.loads, results)
+                failures = 0
+            elif answer is not None and (failures := failures + 1) > _MOST_FAILED_FETCHES:
+                raise InputError(f"The Dask worker {holders[0]} does not hand over its results ({answer}). Run again.")
+            else:  # its worker has died, and Dask is about to repeat the task
+                time.sleep(0.2)
 
     def _share(self, work: Callable[[Item], Result]) -> Any:
         """Send the work, and any model in it, once. The scheduler keeps it, and hands it out again if it is lost."""
@@ -177,10 +174,18 @@ class DaskRunner:
                 self._dask.wait(future, timeout=1)
 
     def _result(self, future: Any) -> Any:
+        self._check(future)
+        with self._connected():
+            return future.result()
+
+    def _check(self, future: Any) -> None:
+        """Wait for the task, and raise what it raised."""
         self._await(future)
         with self._connected():
+            if future.cancelled():
+                raise CancelledError
             if future.status != "error":
-                return future.result()
+                return
             error = future.exception()
         if isinstance(error, self._dask.KilledWorker):
             raise WorkersDiedError(
@@ -220,17 +225,17 @@ class DaskRunner:
             ) from error
 
 
-def _map_partition(work: Callable[[Documents], Result], partition: Partition) -> list[Result]:
-    return [work(batch) for batch in partition.batches()]
+def _map_partition(work: Callable[[Documents], Result], partition: Partition) -> Spool:
+    return Spool(map(work, partition.batches()))
 
 
 def _reduce_partitions(
     work: Callable[[Documents], Result], combine: Combine[Result], partitions: Sequence[Partition]
-) -> list[Result]:
+) -> Spool:
     """One result, or none if the partitions hold only blank lines."""
     results = (work(batch) for partition in partitions for batch in partition.batches())
     first = next(results, None)
-    return [] if first is None else [combine(chain([first], results))]
+    return Spool([] if first is None else [combine(chain([first], results))])
 
 
 def _sizes(paths: Sequence[Path]) -> list[int | None]:
