@@ -7,7 +7,7 @@ from textclust.features.analyzer import Analyzer
 
 
 @pytest.mark.parametrize(
-    "text", ["", " \t\r\n\u3000", "?!… —。、", "12 3.5 1,000 ２０２４", "the of and", "😀 ❤️", "\0\ufeff"]
+    "text", ["", " \t\r\n\u3000", "?!… —。、", "12 3.5 1,000 ２０２４", "the of and", "© ™ → ★", "\0\ufeff"]
 )
 def test_text_without_content_has_no_terms(terms_of, tokenizer, text):
     assert terms_of(text, tokenizer) == []
@@ -136,7 +136,7 @@ def test_greek_final_sigma_is_stemmed(terms_of):
 
 
 def test_english_function_words_are_content_in_other_languages(terms_of, tokenizer):
-    assert terms_of("or but", tokenizer, "french") == ["or", "but"]
+    assert terms_of("but an", tokenizer, "french") == ["but", "an"]
 
 
 def test_no_stemming(terms_of, tokenizer):

@@ -8,7 +8,7 @@ from textclust.features.analyzer import Analyzer
 
 LETTERS = "abCZéßЖяΩक한7Ａ𝐛"
 MARKS = "\u0301\u093f"
-GAPS = " \t\n\u3000\u00a0-_"
+GAPS = " \t\r\u3000\u00a0-_"
 WORD = re.compile(
     f"[{LETTERS}]#|[{LETTERS}](?:[{LETTERS}{MARKS}\u00ad]|['’](?=[{LETTERS}]))*(?:\\+\\+)?|[^{GAPS}\u00ad]".replace(
         "-_", r"\-_"
@@ -30,7 +30,7 @@ def words_by_regex(text):
 @pytest.mark.parametrize("seed", range(5))
 def test_words_match_a_regular_expression(seed):
     rng = np.random.default_rng(seed)
-    alphabet = list(2 * LETTERS + MARKS + GAPS + "\u00ad'’+++#,。!😀")
+    alphabet = list(2 * LETTERS + MARKS + GAPS + "\u00ad'’+++#,。!©")
     texts = ["".join(rng.choice(alphabet, length)) for length in rng.integers(0, 40, 400)]
     words = Analyzer().split(texts)
     assert [words.of_text(i) for i in range(len(words))] == [words_by_regex(text) for text in texts]

@@ -1,5 +1,6 @@
 """What each character is. Tables indexed by code point let kernels handle Unicode at the speed of ASCII."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -15,9 +16,8 @@ from textclust.arrays import Ints
 CodePoints = NDArray[np.uint32]
 
 # Kinds from LETTER up can start a word.
-UNSEEN, SPACE, PUNCTUATION, HYPHEN, APOSTROPHE, PLUS, SHARP, INVISIBLE, MARK, LETTER, HAN, KATAKANA, UNSPACED = range(
-    13
-)
+UNSEEN, SPACE, PUNCTUATION, HYPHEN, APOSTROPHE, PLUS, SHARP, INVISIBLE, MARK = range(9)
+LETTER, HAN, KATAKANA, UNSPACED, EMOJI, FLAG_LETTER = range(9, 15)
 
 _SIGNS = {"-": HYPHEN, "‐": HYPHEN, "_": HYPHEN, "'": APOSTROPHE, "’": APOSTROPHE, "+": PLUS, "#": SHARP}
 _SCRIPTS = {
@@ -25,6 +25,8 @@ _SCRIPTS = {
     ("KATAKANA",): KATAKANA,
     ("HIRAGANA", "THAI", "LAO ", "KHMER", "MYANMAR"): UNSPACED,
 }
+_FIRST_EMOJI = "\u2600"  # the few before it, such as © and ▶, mostly serve as signs and bullets
+_EMOJI_STYLE = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")  # colour and skin tone
 # Regional forms that OpenCC's character table leaves alone.
 _HAN_VARIANTS = {"著": "着", "妳": "你", "牠": "它", "衞": "卫"}
 
@@ -82,15 +84,20 @@ def look_up(table: NDArray[Any], points: CodePoints) -> NDArray[Any]:
 def tidy(words: Sequence[str]) -> list[str]:
     """Words without line breaks, in their usual form: NFKC, no invisible characters, straight apostrophes."""
     points = encode("\n".join([*words, ""]))
-    visible = decode(points[kinds_of(points) != INVISIBLE])
+    kinds = kinds_of(points)
+    shown = kinds != INVISIBLE
+    shown[1:] |= kinds[:-1] == EMOJI  # here they say how the emoji is drawn
+    shown[:-1] |= (kinds[1:] == EMOJI) & (points[:-1] == 0x200D)
+    visible = decode(points[shown])
     return unicodedata.normalize("NFKC", visible.replace("’", "'")).split("\n")[:-1]
 
 
 def fold(words: Sequence[str]) -> list[str]:
     """Tidy words without case and in simplified script, so that spellings of one word are equal."""
     points = encode("\n".join([*words, ""]).casefold().replace("i̇", "i"))
-    kinds_of(points)
-    return decode(look_up(SIMPLIFIED, points)).split("\n")[:-1]
+    has_emoji = (kinds_of(points) == EMOJI).any()
+    folded = decode(look_up(SIMPLIFIED, points))
+    return (_EMOJI_STYLE.sub("", folded) if has_emoji else folded).split("\n")[:-1]
 
 
 def kind_of(character: str) -> int:
@@ -117,10 +124,18 @@ def _classify(character: str, usual: str) -> int:
         return INVISIBLE
     if category[0] == "M":
         return MARK
+    if category in ("So", "Sk", "Cn") and character >= _FIRST_EMOJI and _is_emoji(usual):
+        return FLAG_LETTER if "🇦" <= character <= "🇿" else EMOJI
     if category[0] not in "LN" or " " in usual or "⁄" in usual:
         return _SIGNS.get(usual, PUNCTUATION)
     name = unicodedata.name(usual[0], "")
     return next((kind for prefixes, kind in _SCRIPTS.items() if name.startswith(prefixes)), LETTER)
+
+
+def _is_emoji(sign: str) -> bool:
+    import regex  # the standard library lacks this property
+
+    return bool(regex.fullmatch(r"\p{Emoji}", sign))
 
 
 def _simplify(character: str) -> str:

@@ -10,6 +10,8 @@ from textclust.arrays import Bools, Ints
 from textclust.compiled import kernel
 from textclust.features.characters import (
     APOSTROPHE,
+    EMOJI,
+    FLAG_LETTER,
     HAN,
     HYPHEN,
     INVISIBLE,
@@ -27,6 +29,8 @@ from textclust.features.characters import (
 from textclust.features.words import BREAK, Words
 
 LONGEST_WORD = 48  # anything longer is encoded data, not language
+_SHORT_LINE = 40  # characters: such a line was ended by its writer, as a heading is, and not by wrapping
+_JOINER, _LIGHT_SKIN, _DARK_SKIN = 0x200D, 0x1F3FB, 0x1F3FF  # what makes one emoji of several
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,8 @@ def scan(characters: Characters, han_ends: Bools) -> Scan:
     """Split into words. `han_ends` marks the last character of each Chinese word."""
     begins, ends = np.empty((2, len(characters.points) + 1), np.int32)  # untouched pages cost nothing
     starts = np.zeros_like(characters.starts)
-    n_words = _find_words(characters.kinds, han_ends, characters.starts, begins, ends, starts)
-    return _numbered(characters.points, begins[:n_words], ends[:n_words], starts)
+    n_words = _find_words(characters.points, characters.kinds, han_ends, characters.starts, begins, ends, starts)
+    return number_spans(characters.points, begins[:n_words], ends[:n_words], starts)
 
 
 def gather(scans: Sequence[Scan]) -> Words:
@@ -55,13 +59,14 @@ def gather(scans: Sequence[Scan]) -> Words:
         letters.flags.writeable = False  # as the points of a text are; the kernel would be compiled again
         ends = np.flatnonzero(letters == ord("\n")).astype(np.int32)
         starts = np.cumsum(np.concatenate([[0], *(np.diff(part.starts) for part in scans)]))
-        whole = _numbered(letters, np.concatenate([[0], ends[:-1] + 1], dtype=np.int32), ends, starts)
+        whole = number_spans(letters, np.concatenate([[0], ends[:-1] + 1], dtype=np.int32), ends, starts)
         new_ids = np.split(whole.ids, np.cumsum([part.n_spellings for part in scans[:-1]]))
         whole = replace(whole, ids=np.concatenate([new[part.ids] for new, part in zip(new_ids, scans, strict=True)]))
     return Words(whole.ids, whole.starts, tidy(decode(whole.letters[:-1]).split("\n")))
 
 
-def _numbered(points: CodePoints, begins: Ints, ends: Ints, starts: Ints) -> Scan:
+def number_spans(points: CodePoints, begins: Ints, ends: Ints, starts: Ints) -> Scan:
+    """Spans of `points` that do not overlap by more than half, as words."""
     count = len(begins)
     slots, ids = np.zeros(1 << (count + count // 4 + 1).bit_length(), np.int32), np.empty(count, np.int32)
     letters, offsets = np.empty(2 * len(points) + count + 1, np.uint32), np.zeros(count + 2, np.int32)
@@ -70,18 +75,23 @@ def _numbered(points: CodePoints, begins: Ints, ends: Ints, starts: Ints) -> Sca
 
 
 @kernel
-def _find_words(kinds: NDArray[np.uint8], han_ends: Bools, texts: Ints, begins: Ints, ends: Ints, starts: Ints) -> int:
+def _find_words(
+    points: CodePoints, kinds: NDArray[np.uint8], han_ends: Bools, texts: Ints, begins: Ints, ends: Ints, starts: Ints
+) -> int:
     """Write each word's span, and an empty span for a break. Look-ahead stops at the line break after each text."""
     count = 0
     for text in range(len(texts) - 1):
         at, stop = texts[text], texts[text + 1]
-        after_break = True
+        line, after_break = at, True
         while at < stop:
             kind = kinds[at]
             begin = at
             at += 1
             if kind < LETTER:
-                if not (after_break or kind == SPACE or kind == HYPHEN or kind == INVISIBLE):  # noqa: SIM109
+                joins = kind == SPACE or kind == HYPHEN or kind == INVISIBLE  # noqa: SIM109
+                if points[begin] == 10 and at < stop:
+                    joins, line = at - line > _SHORT_LINE, at
+                if not (after_break or joins):
                     begins[count] = ends[count] = 0
                     count += 1
                     after_break = True
@@ -99,6 +109,15 @@ def _find_words(kinds: NDArray[np.uint8], han_ends: Bools, texts: Ints, begins: 
                     end += 1
                     while kinds[end] == MARK:
                         end += 1
+            elif kind == FLAG_LETTER:
+                at += kinds[at] == FLAG_LETTER
+                end = at
+            elif kind == EMOJI:
+                while kinds[at] == INVISIBLE or (
+                    kinds[at] == EMOJI and (points[at - 1] == _JOINER or _LIGHT_SKIN <= points[at] <= _DARK_SKIN)
+                ):
+                    at += 1
+                end = at
             else:
                 while (
                     kinds[at] == kind

@@ -1,5 +1,9 @@
 """Function words. The lists are short on purpose: "system" or "research" can be what a topic is about."""
 
+import unicodedata
+from functools import cache
+from pathlib import Path
+
 ENGLISH = frozenset(
     """
     a about above across after again against all almost along already also although always am among an and another
@@ -15,6 +19,15 @@ ENGLISH = frozenset(
     """.split()  # noqa: SIM905
 )
 
+# As they are often typed. "ill", "id" and "shed" are words of their own.
+CONTRACTIONS = frozenset(
+    """
+    aint arent cant couldnt didnt doesnt dont hadnt hasnt havent isnt mustnt neednt shouldnt wasnt werent wont wouldnt
+    im ive youre youve youll youd hes shes weve theyre theyve theyll theyd itll thats theres heres whats whos wheres
+    couldve shouldve wouldve
+    """.split()  # noqa: SIM905
+)
+
 CHINESE = frozenset(
     """
     的 地 得 了 着 过 是 在 和 与 及 或 而 且 但 也 都 就 还 又 再 才 很 太 更 最 不 没 有 把 被
@@ -27,3 +40,24 @@ CHINESE = frozenset(
     另外 从而 的话 等等
     """.split()  # noqa: SIM905
 )
+
+
+@cache
+def by_language() -> dict[str, frozenset[str]]:
+    """The folded function words of each language that is written with spaces. English is first."""
+    others = {names[0]: frozenset(words) for names, words in _paragraphs()}
+    return {"english": ENGLISH | CONTRACTIONS} | others
+
+
+def usual_name(language: str) -> str:
+    """The key in `by_language` for a name or code of the language, or else what was given."""
+    if language in ("english", "en", "eng", "porter"):
+        return "english"
+    return next((names[0] for names, _ in _paragraphs() if language in names), language)
+
+
+@cache
+def _paragraphs() -> list[tuple[list[str], list[str]]]:
+    text = unicodedata.normalize("NFKC", Path(__file__).with_name("function_words.txt").read_text("utf-8")).casefold()
+    paragraphs = (paragraph.partition("\n") for paragraph in text.split("\n\n")[1:])
+    return [(names.split(), words.split()) for names, _, words in paragraphs]

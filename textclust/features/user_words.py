@@ -1,7 +1,7 @@
 """Users' dictionary entries that span several words, such as "New York" or "T恤"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -29,9 +29,12 @@ def join_words(words: Sequence[str]) -> str:
 
 
 class EntryJoiner:
-    """Joins runs of whole words that spell an entry, so an entry never cuts a longer word apart."""
+    """Joins runs of whole words that spell an entry, so an entry never cuts a longer word apart.
 
-    def __init__(self, entries: frozenset[str]) -> None:
+    `entries` maps each, as it is read, to how it is shown; or to an empty string, to show the text's own words.
+    """
+
+    def __init__(self, entries: Mapping[str, str]) -> None:
         self._entries = entries
         self._prefixes = {entry[:length] for entry in entries for length in range(1, len(entry) + 1)}
 
@@ -44,7 +47,9 @@ class EntryJoiner:
         text_ends = words.starts[np.searchsorted(words.starts, candidates, "right")]
         for first, text_end in zip(candidates.tolist(), text_ends.tolist(), strict=True):
             if keep[first] and (end := self._longest_entry(words, folded, first, text_end)):
-                spelling = join_words([words.spellings[i] for i in words.ids[first:end]])
+                run = words.ids[first:end]
+                typed = self._entries[join_words([folded[i] for i in run])]
+                spelling = typed or join_words([words.spellings[i] for i in run])
                 ids[first] = joined_ids.setdefault(spelling, len(folded) + len(joined_ids))
                 keep[first + 1 : end] = False
         starts = np.concatenate([[0], np.cumsum(keep)])[words.starts]
