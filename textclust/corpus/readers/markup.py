@@ -13,7 +13,7 @@ _BLOCKS = (
 _PARAGRAPH_END, _LINE_END = "\u2029", "\u2028"
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
-_WIKI_NOT_PROSE = frozenset("ref references table gallery math timeline imagemap score graph mapframe".split())
+_WIKI_NOT_PROSE = frozenset("ref references table gallery math timeline imagemap score graph mapframe".split())  # noqa: SIM905
 # Notes are half of an article's markup, and the parser is slow.
 _WIKI_NOTE = re.compile(r"<ref\b[^<>]*+(?<!/)>(?:[^<]++|<(?!/?ref))*+</ref>")
 _WIKI_NAMESPACE = re.compile(r"\s*[^\W\d][\w-]*:\S")  # "Category:Birds" in any language, but not "Alien: Covenant"
