@@ -14,10 +14,14 @@ def tokenizer(request):
 
 @pytest.fixture(scope="session")
 def terms_of():
-    """A function from a text, and an analyzer's settings, to the text's terms in order."""
+    """A function from a text, and an analyzer's settings, to the text's terms in order.
 
-    def terms_of(text, *settings, **named_settings):
-        tokenized = Tokenized.of([text], Analyzer(*settings, **named_settings))
+    `sample` are texts to adapt the analyzer to.
+    """
+
+    def terms_of(text, *settings, sample=None, **named_settings):
+        analyzer = Analyzer(*settings, **named_settings)
+        tokenized = Tokenized.of([text], analyzer if sample is None else analyzer.adapted_to(sample))
         return [tokenized.terms[term] for term in tokenized.term_ids[tokenized.words.ids] if term]
 
     return terms_of

@@ -194,3 +194,27 @@ def test_long_repeats_with_jieba(terms_of):
 
 def test_a_ten_megabyte_line(terms_of):
     assert terms_of("elephant crocodil " * 560_000) == ["eleph", "crocodil"] * 560_000
+
+
+def test_contractions_typed_without_an_apostrophe(terms_of, tokenizer):
+    assert terms_of("I dont know, it DOESNT print, Im ill", tokenizer) == terms_of(
+        "I don't know, it DOESN'T print, I'm ill", tokenizer
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("pizza🍕🍟好吃😋", ["pizza", "🍕", "🍟", "好吃", "😋"]),
+        ("👍🏽 👍 ❤️ ❤", ["👍", "👍", "❤", "❤"]),
+        ("🇩🇪🇫🇷", ["🇩🇪", "🇫🇷"]),
+        ("👩🏽\u200d🚀👩", ["👩\u200d🚀", "👩"]),
+    ],
+)
+def test_emoji_are_terms(terms_of, tokenizer, text, expected):
+    assert terms_of(text, tokenizer) == expected
+
+
+def test_emoji_are_shown_as_written():
+    written = ["👩🏽\u200d🚀", "❤️\u200d🔥", "✌️"]
+    assert Analyzer().split(["".join(written)]).of_text(0) == written

@@ -23,3 +23,16 @@ def test_a_long_run_is_read_the_same_wherever_it_stands():
     alone = analyzer.split([run]).of_text(0)
     assert "".join(alone) == run
     assert analyzer.split(["小猫咪", run]).of_text(1) == alone
+
+
+def test_segmented_text_keeps_its_words(bundled, terms_of, tokenizer):
+    sample = [" ".join(rjieba.cut(text)) for text in bundled["chinese"]]
+    assert terms_of("内卷 新质生产力 研究", tokenizer, sample=sample) == ["内卷", "新质生产力", "研究"]
+    assert terms_of("内卷", tokenizer, sample=sample) == ["内卷"]
+    assert terms_of("经济发展国际贸易", tokenizer, sample=sample) == ["经济", "发展", "国际贸易"]
+
+
+def test_spaces_for_punctuation_or_after_each_character_mark_no_words(bundled):
+    texts = bundled["chinese"]
+    for sample in (texts, [re.sub(r"\W", " ", text) for text in texts], [" ".join(text) for text in texts], ["很好"]):
+        assert not Analyzer().adapted_to(sample).lessons.segmented

@@ -54,3 +54,8 @@ def test_many_distinct_words_keep_their_spellings():
 
 def test_no_texts():
     assert len(Analyzer().split([])) == 0
+
+
+def test_a_short_line_ends_a_phrase_and_a_wrapped_one_does_not():
+    words = Analyzer().split(["Big news\n" + "very " * 9 + "long\nline"]).of_text(0)
+    assert words == ["Big", "news", "", *["very"] * 9, "long", "line"]

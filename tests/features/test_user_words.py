@@ -61,3 +61,11 @@ def test_an_entry_with_a_number_is_a_term_of_its_own(terms_of, entry, other):
 )
 def test_dictionary_lines(line, expected):
     assert parse_entry(line) == expected
+
+
+@pytest.mark.parametrize(
+    ("entry", "text"), [("A*算法", "用a*算法"), ("AT&T", "at&t"), ("Wi-Fi", "wi fi"), ("TCP/IP", "tcp/ip")]
+)
+def test_an_entry_with_signs_is_shown_as_typed(terms_of, entry, text):
+    assert Analyzer(user_words=(entry,)).split([text]).of_text(0)[-1] == entry
+    assert terms_of(text, user_words=(entry,))[-1:] == terms_of(entry, user_words=(entry,)) != []

@@ -61,7 +61,7 @@ def shared_codes(characters: Characters) -> dict[str, str]:
 
 
 def mark_codes(characters: Characters, codes: Sequence[str]) -> Characters:
-    """Make each code one word. Its digits within another figure, as in $404, become punctuation."""
+    """Make each code one word. Its digits within another number, as in $404, become punctuation."""
     if not codes:
         return characters
     known, kinds = Characters.of(codes), characters.kinds.copy()
@@ -133,12 +133,12 @@ def _mark(points: CodePoints, begins: Ints, ends: Ints, hashes: Ints, kinds: NDA
         begin, end = begins[figure], ends[figure]
         if _is_code(points, begin, end, hashes):
             kinds[begin:end] = LETTER
-            continue
-        for at in range(begin, end + 1):
-            if at == end or not _is_alphanumeric(points[at]):
-                if _is_code(points, begin, at, hashes):
-                    kinds[begin:at] = PUNCTUATION
-                begin = at + 1
+        elif _is_digit(points[begin]) or not _is_alphanumeric(points[begin]):  # HTTP-404 does hold the code
+            for at in range(begin, end + 1):
+                if at == end or not _is_alphanumeric(points[at]):
+                    if _is_code(points, begin, at, hashes):
+                        kinds[begin:at] = PUNCTUATION
+                    begin = at + 1
 
 
 @kernel

@@ -88,7 +88,7 @@ def _find_words(
             begin = at
             at += 1
             if kind < LETTER:
-                joins = kind == SPACE or kind == HYPHEN or kind == INVISIBLE  # noqa: SIM109
+                joins = kind in (SPACE, HYPHEN, INVISIBLE)
                 if points[begin] == 10 and at < stop:
                     joins, line = at - line > _SHORT_LINE, at
                 if not (after_break or joins):
