@@ -1,6 +1,7 @@
 import html
 import json
 
+import numpy as np
 import pytest
 from plotly import graph_objects
 from scipy.cluster import hierarchy
@@ -30,7 +31,7 @@ def test_users_text_is_escaped(make_run):
 def test_tree_leaves_are_in_scipys_order(make_run):
     summary, _ = make_run(12)
     figure = tree_figure({key: summary[key] for key in ("clusters", "tree")})
-    assert figure["layout"]["yaxis"]["ticktext"] == [f"topic {c}" for c in hierarchy.leaves_list(summary["tree"])]
+    assert figure["layout"]["yaxis"]["ticktext"] == [f"topic {2 * c}" for c in hierarchy.leaves_list(summary["tree"])]
 
 
 def test_a_large_tree_accounts_for_every_cluster(make_run):
@@ -47,9 +48,23 @@ def test_confusion_shades_by_share_of_the_topic():
     assert figure["layout"]["yaxis"]["ticktext"] == ["7", "a"]
 
 
-def test_k_figure_marks_the_choice_and_the_next_best(make_run):
+def test_every_row_of_a_cut_heat_map_has_its_main_cluster():
+    counts = np.zeros((100, 200), int)
+    counts[:, :100], counts[np.arange(100), 100 + np.arange(100)] = 1, 9
+    table = {"topics": list(range(100)), "clusters": list(range(200)), "counts": counts.tolist()}
+    assert np.diag(confusion_figure({"scores": {"confusion": table}})["data"][0]["z"]).tolist() == [0.083] * 80
+
+
+def test_a_label_stands_on_its_own_dots_and_not_between_them(make_run):
+    summary, documents = make_run(places=[0] * 10 + [1] * 20 + [0] * 20, k=2)
+    documents.positions[:, 1] = 0
+    label = map_figure(summary, documents)["layout"]["annotations"][0]
+    assert (label["text"], label["x"] >= 30) == ("topic 0", True)
+
+
+def test_k_figure_marks_the_choice(make_run):
     traces = k_figure(make_run()[0])["data"]
-    assert [(trace["x"], trace["y"]) for trace in traces] == [([3, 4, 5], [3, 1, 2]), ([5], [2]), ([3], [3])]
+    assert [(trace["x"], trace["y"]) for trace in traces] == [([3, 4, 5], [3, 1, 2]), ([3, 3], [0, 3])]
 
 
 @pytest.mark.parametrize(("draw", "remedy"), [(k_figure, "auto"), (confusion_figure, "labels")])

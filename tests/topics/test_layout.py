@@ -1,56 +1,61 @@
 import numpy as np
 import pytest
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
+from sklearn.manifold import trustworthiness
+from sklearn.metrics import silhouette_score
 
+from textclust.arrays import as_sparse
 from textclust.topics import document_map
+from textclust.weighting import tfidf
 
 
-def middles(positions, labels):
-    return np.array([positions[labels == cluster].mean(axis=0) for cluster in range(labels.max() + 1)])
+def texts_of(words):
+    """TF-IDF of a table of word numbers with a row for each text."""
+    rows = np.repeat(np.arange(len(words)), words.shape[1])
+    return tfidf(as_sparse(sparse.coo_array((np.ones(words.size), (rows, words.ravel())))))
 
 
-@pytest.mark.parametrize("k", [2, 3, 20, 150, 1000])
-@pytest.mark.parametrize("alike", [True, False])
-def test_clouds_do_not_pile_up(k, alike):
-    random = np.random.default_rng(k)
-    labels = np.concatenate([np.arange(k), random.choice(k, 2000, p=random.dirichlet(np.ones(k)))])
-    centroids = random.dirichlet(np.ones(5), k) ** 0.5
-    positions = document_map(np.eye(k)[labels], labels, np.ones((k, k)) if alike else centroids @ centroids.T)
-    distances = cdist(positions, middles(positions, labels))
-    reach = np.array([distances[labels == cluster, cluster].max() for cluster in range(k)])
-    in_another_cloud = ((distances < reach) & (labels[:, None] != np.arange(k))).any(axis=1)
-    assert in_another_cloud.mean() < 0.02
+def largest_cloud(positions):
+    """The share of the dots that hang together, where a gap is a twentieth of the map's width."""
+    distances = cdist(positions, positions)
+    return np.bincount(connected_components(distances < distances.max() / 20)[1]).max() / len(positions)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_similar_clusters_are_neighbours(seed):
-    families = np.random.default_rng(seed).permutation(np.arange(16) % 4)
-    related, labels = families[:, None] == families, np.arange(800) % 16
-    centres = middles(document_map(np.eye(16)[labels], labels, 0.2 + 0.5 * related + 0.3 * np.eye(16), seed), labels)
-    distances = cdist(centres, centres)
-    assert distances[related & (distances > 0)].mean() < 0.65 * distances[~related].mean()
+@pytest.mark.parametrize(("length", "skew"), [(30, 0), (30, 1), (5, 1)])
+def test_random_words_are_one_cloud(length, skew):
+    chances = 1 / np.arange(5, 1005) ** skew
+    words = np.random.default_rng(0).choice(1000, (1200, length), p=chances / chances.sum())
+    assert largest_cloud(document_map(texts_of(words))) > 0.95
 
 
-def test_area_follows_size():
-    labels = np.repeat([0, 1], [1600, 400])
-    positions = document_map(np.eye(2)[labels], labels, np.eye(2))
-    assert positions[:1600].var(axis=0).sum() / positions[1600:].var(axis=0).sum() == pytest.approx(4, rel=0.1)
+@pytest.mark.parametrize(("n", "k"), [(40, 2), (1200, 8)])
+def test_real_topics_stand_apart(n, k):
+    random, topics = np.random.default_rng(0), np.arange(n) % k
+    own = 500 + 40 * topics[:, None] + random.integers(0, 40, (n, 10))
+    positions = document_map(texts_of(np.hstack([own, random.integers(0, 500, (n, 20))])))
+    assert silhouette_score(positions, topics) > 0.5
+    assert largest_cloud(positions) < 0.6
 
 
-def test_doubtful_documents_lean_toward_their_runner_up():
-    labels = np.arange(900) % 3
-    probabilities = np.eye(3)[labels]
-    probabilities[0:60:3], probabilities[60:120:3] = [0.55, 0.45, 0], [0.55, 0, 0.45]
-    positions = document_map(probabilities, labels, np.eye(3))
-    distances = cdist(positions, middles(positions, labels))
-    assert distances[0:60:3, 1].max() < np.median(distances[120::3, 1])
-    assert distances[60:120:3, 2].max() < np.median(distances[120::3, 2])
+def test_vectors_keep_their_neighbours_at_any_scale():
+    points = np.random.default_rng(0).normal(size=(300, 3)) * [1, 1, 0.1]
+    for scale in (1e-12, 1, 1e14):
+        assert trustworthiness(points, document_map((points * scale).astype(np.float32))) > 0.95
 
 
-@pytest.mark.parametrize(("labels", "k"), [([0], 1), ([0, 0, -1], 1), ([2, 2], 4), ([-1], 2), ([], 2)])
-def test_odd_inputs_get_distinct_repeatable_places(labels, k):
-    arguments = np.full((len(labels), k), 1 / k), np.array(labels, int), np.eye(k)
-    positions = document_map(*arguments)
+@pytest.mark.parametrize("n", [0, 1, 2, 4, 30])
+@pytest.mark.parametrize(
+    "make", [np.ones, lambda shape: sparse.csr_array(np.ones(shape)), lambda shape: sparse.eye_array(*shape).tocsr()]
+)
+@pytest.mark.parametrize("width", [1, 40])
+def test_odd_inputs_get_distinct_repeatable_places(n, make, width):
+    positions = document_map(make((n, width)))
     assert np.isfinite(positions).all()
-    assert np.unique(positions, axis=0).shape == (len(labels), 2)
-    assert np.array_equal(positions, document_map(*arguments))
+    assert np.unique(positions, axis=0).shape == (n, 2)
+    assert np.array_equal(positions, document_map(make((n, width))))
+
+
+def test_only_the_first_rows_are_placed():
+    assert document_map(np.random.default_rng(0).normal(size=(100, 5)), n_placed=20).shape == (20, 2)

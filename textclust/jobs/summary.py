@@ -61,7 +61,7 @@ class Shown:
             clusters=labels,
             confidence=confidence,
             runner_up=runner_up,
-            positions=document_map(probabilities, labels, model.similarity),
+            positions=document_map(self.rows.points()),
             labels=self.topics if any(self.topics) else None,
             thumbnails=[thumbnail(name) for name in self.ids] if thumbnail else None,
         )

@@ -1,11 +1,23 @@
-"""The cluster tree as a plotly figure dict."""
+"""The cluster tree."""
 
-from textclust.report.charts import MAX_ROWS
-from textclust.report.style import GREY, Figure, Summary, axis, brief_name, colour, figure, label_axis, literal
+from typing import Any
+
+from textclust.report.style import (
+    GREY,
+    MAX_ROWS,
+    Figure,
+    Summary,
+    axis,
+    brief_name,
+    colour,
+    figure,
+    label_axis,
+    literal,
+)
 
 
-def tree_figure(summary: Summary) -> Figure:
-    """Which clusters would merge first. Past 50 clusters, a leaf stands for a group. Needs `clusters` and `tree`."""
+def tree_layout(summary: Summary) -> dict[str, Any]:
+    """The `leaves` from the top down, and the lines: `x` is a distance, `y` a leaf's place, and None lifts the pen."""
     clusters, tree = summary["clusters"], summary["tree"]
     k = len(clusters)
     children = {k + row: (int(a), int(b)) for row, (a, b, _, _) in enumerate(tree)}
@@ -33,12 +45,19 @@ def tree_figure(summary: Summary) -> Figure:
         return heights[node], (y_a + y_b) / 2
 
     draw(len(largest) - 1)
-    shown = [(largest[leaf], f" +{counts[leaf] - 1}" if counts[leaf] > 1 else "") for leaf in leaves]
-    lines = {"type": "scatter", "mode": "lines", "x": xs, "y": ys, "line": {"color": GREY, "width": 1.5}}
+    named = [{"cluster": largest[leaf]["cluster"], "others": counts[leaf] - 1} for leaf in leaves]
+    return {"leaves": named, "x": xs, "y": ys, "start": start, "end": high}
+
+
+def tree_figure(summary: Summary) -> Figure:
+    """Which clusters would merge first. Past 50 clusters, a leaf stands for a group. Needs `clusters` and `tree`."""
+    tree, by_id = tree_layout(summary), {cluster["cluster"]: cluster for cluster in summary["clusters"]}
+    shown = [(by_id[leaf["cluster"]], f" +{leaf['others']}" if leaf["others"] else "") for leaf in tree["leaves"]]
+    lines = {"type": "scatter", "mode": "lines", "x": tree["x"], "y": tree["y"], "line": {"color": GREY, "width": 1.5}}
     dots = {
         "type": "scatter",
         "mode": "markers",
-        "x": [start] * len(shown),
+        "x": [tree["start"]] * len(shown),
         "y": list(range(len(shown))),
         "customdata": [cluster["cluster"] for cluster, _ in shown],
         "marker": {"size": 10, "color": [colour(cluster["cluster"]) for cluster, _ in shown]},

@@ -1,104 +1,82 @@
-"""The documents that a report shows, and how they are cut down to fit it."""
+"""The documents that a report shows."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from textclust.arrays import Floats, Ints
-from textclust.report.style import Summary, script_json, shorten
-
-_TEXT_LENGTHS = (600, 300, 150, 80)
-_DOT_BYTES = 32  # a document's position and colour in the map
+from textclust.report.style import Summary
 
 
 @dataclass(frozen=True)
 class ReportDocuments:
-    """One entry per shown document. `labels` are known topics; `thumbnails` are JPEG data URIs."""
+    """One entry for each row of the input that the page may hold."""
 
     ids: list[str]
     texts: list[str]
-    clusters: Ints
+    clusters: Ints  # the id of the topic at the finest level, or -1
     confidence: Floats
     runner_up: Ints
-    positions: Floats
-    labels: list[str | None] | None = None
-    thumbnails: list[str] | None = None
+    positions: Floats  # NaN for a document that has no dot
+    labels: list[str | None] | None = None  # known topics
+    thumbnails: list[str] | None = None  # JPEG data URIs
+    reasons: list[str | None] | None = None  # why the cluster is -1
+    rows: Ints | None = None  # in the assignments file, from 0
+    lengths: Ints | None = None  # in characters, before any cut
+    columns: dict[str, list[str | None]] = field(default_factory=dict)  # other columns of the input
 
-    def take(self, rows: Ints) -> "ReportDocuments":
-        """Only these rows."""
-        return ReportDocuments(
-            [self.ids[i] for i in rows],
-            [self.texts[i] for i in rows],
-            self.clusters[rows],
-            self.confidence[rows],
-            self.runner_up[rows],
-            self.positions[rows],
-            None if self.labels is None else [self.labels[i] for i in rows],
-            None if self.thumbnails is None else [self.thumbnails[i] for i in rows],
-        )
+    def take(self, index: Ints) -> "ReportDocuments":
+        """Only these entries."""
+        places = index.tolist()
 
+        def part(values: Any) -> Any:
+            if isinstance(values, dict):
+                return {name: part(column) for name, column in values.items()}
+            if isinstance(values, list):
+                return [values[place] for place in places]
+            return None if values is None else values[index]
 
-@dataclass(frozen=True)
-class Packed:
-    """The documents that fit, and their JSON. `text_length` is None if no text was cut."""
+        return ReportDocuments(**{name: part(values) for name, values in vars(self).items()})
 
-    documents: ReportDocuments
-    json: bytes
-    text_length: int | None
-    n_thumbnails_dropped: int
-
-
-def pack(summary: Summary, documents: ReportDocuments, room: int) -> Packed:
-    """Fit into `room` bytes: shorten the texts, then drop documents, and fill what is left with thumbnails.
-
-    Exemplars, and then typical documents, are the last to go.
-    """
-    for_text = room // 3 if documents.thumbnails else room
-    while True:
-        roles = _roles(summary, documents)
-        precedence = np.lexsort((np.random.default_rng(0).random(len(roles)), -roles))
-        for length in _TEXT_LENGTHS:
-            columns = _columns(documents, roles, length)
-            json = script_json(columns)
-            if (size := len(json) + _DOT_BYTES * len(roles)) <= for_text or not len(roles):
-                dropped = 0
-                if documents.thumbnails:
-                    columns["thumbnail"] = _fitting(documents.thumbnails, precedence, room - size)
-                    json, dropped = (
-                        script_json(columns),
-                        columns["thumbnail"].count("") - documents.thumbnails.count(""),
-                    )
-                was_cut = any(len(text) > length for text in documents.texts)
-                return Packed(documents, json, length if was_cut else None, dropped)
-        documents = documents.take(np.sort(precedence[: int(0.95 * len(roles) * max(for_text, 0) / size)]))
+    def moved(self, targets: Mapping[int, int]) -> "ReportDocuments":
+        """After a merge or a drop: `targets` gives a topic's new id, or -1. Topics that it does not name stay."""
+        clusters, runner_up = _mapped(self.clusters, targets), _mapped(self.runner_up, targets)
+        reasons = list(self.reasons or [None] * len(self.ids))
+        for place in np.flatnonzero((clusters < 0) & (self.clusters >= 0)).tolist():
+            reasons[place] = "dropped"
+        return replace(self, clusters=clusters, runner_up=runner_up, reasons=reasons)
 
 
-def _roles(summary: Summary, documents: ReportDocuments) -> Ints:
-    """2 for an exemplar, 1 for a typical document, else 0. Of documents that share an id, the first counts."""
-    roles = {(cluster["cluster"], str(i)): 1 for cluster in summary["clusters"] for i in cluster["typical"]}
-    roles |= {(cluster["cluster"], str(cluster["exemplar"])): 2 for cluster in summary["clusters"]}
-    return np.array([roles.pop(key, 0) for key in zip(documents.clusters.tolist(), documents.ids, strict=True)], int)
+def levels_of(summary: Summary) -> list[dict[str, Any]]:
+    """The levels, coarsest first. A summary that lists none has its clusters as the only one."""
+    return summary.get("levels") or [{"level": 1, "main": True, "clusters": summary["clusters"]}]
 
 
-def _columns(documents: ReportDocuments, roles: Ints, text_length: int) -> dict[str, Any]:
-    return {
-        "id": [shorten(identifier, 120) for identifier in documents.ids],
-        "text": [shorten(text, text_length) for text in documents.texts],
-        "cluster": documents.clusters.tolist(),
-        "confidence": np.asarray(documents.confidence, np.float64).round(3).tolist(),
-        "runnerUp": documents.runner_up.tolist(),
-        "label": ["" if label is None else shorten(label, 60) for label in documents.labels or []],
-        "role": roles.tolist(),
-        "thumbnail": [],
-    }
+def memberships(summary: Summary, finest: Ints) -> list[Ints]:
+    """For each level, coarsest first, the topic of each document."""
+    found = [finest]
+    for level in levels_of(summary)[:0:-1]:
+        found.insert(0, _mapped(found[0], {topic["cluster"]: topic["parent"] for topic in level["clusters"]}))
+    return found
 
 
-def _fitting(thumbnails: list[str], precedence: Ints, room: int) -> list[str]:
-    kept = [""] * len(thumbnails)
-    room -= 3 * len(thumbnails)
-    for row in precedence.tolist():
-        if len(thumbnails[row]) <= room:
-            kept[row] = thumbnails[row]
-            room -= len(kept[row])
-    return kept
+def featured(summary: Summary, documents: ReportDocuments, as_shown: Callable[[str], str]) -> dict[int, list[int]]:
+    """For each topic, the entries of its exemplar and its typical documents. Ids may repeat; the first counts."""
+    entries = {}
+    for level, topics in zip(levels_of(summary), memberships(summary, documents.clusters), strict=True):
+        names = {t["cluster"]: [as_shown(str(n)) for n in (t["exemplar"], *t["typical"])] for t in level["clusters"]}
+        wanted = set(chain(*names.values()))
+        first = {
+            (topics[i], name): i for i, name in [pair for pair in enumerate(documents.ids) if pair[1] in wanted][::-1]
+        }
+        for topic, own in names.items():
+            entries[topic] = [first[topic, name] for name in dict.fromkeys(own) if (topic, name) in first]
+    return entries
+
+
+def _mapped(ids: Ints, targets: Mapping[int, int]) -> Ints:
+    distinct, places = np.unique(ids, return_inverse=True)
+    return np.array([targets.get(topic, topic) for topic in distinct.tolist()], np.int64)[places]

@@ -8,11 +8,12 @@ import orjson
 Figure: TypeAlias = dict[str, Any]
 Summary: TypeAlias = dict[str, Any]
 
+MAX_ROWS = 50  # of a figure that names each row
 ACCENT = "#3f7fe0"
 GREY = "#8b93a1"
 GRID = "rgba(139,147,161,0.22)"
 # Middle tones, which read on a light and on a dark ground.
-_PALETTE = (
+PALETTE = (
     *("#3f7fe0", "#ee8434", "#2fa66a", "#e0505e", "#9468d8", "#1fb0c4", "#d9ad1c", "#e070b8", "#8fb536", "#b0764c"),
     *("#7aaef0", "#c2571f", "#66c7a3", "#b83d7a", "#6564d6", "#2b8791", "#a08c2c", "#c49be6", "#588c3a", "#f0958a"),
 )
@@ -20,7 +21,7 @@ _PALETTE = (
 
 def colour(cluster: int) -> str:
     """A cluster's colour, the same in every figure."""
-    return _PALETTE[cluster % len(_PALETTE)] if cluster >= 0 else GREY
+    return PALETTE[cluster % len(PALETTE)] if cluster >= 0 else GREY
 
 
 def shorten(value: object, limit: int) -> str:
@@ -62,7 +63,7 @@ def label_axis(labels: list[str]) -> dict[str, Any]:
 
 
 def figure(traces: list[dict[str, Any]], height: int, layout: dict[str, Any]) -> Figure:
-    """A plotly figure in the light theme. The page recolours it for the dark one."""
+    """A plotly figure."""
     common = {
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},

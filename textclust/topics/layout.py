@@ -1,104 +1,117 @@
-"""A map of the documents: one cloud per cluster. Points are complex numbers until they are returned."""
+"""A map of the documents, made from their likeness alone. It never sees a cluster, so it cannot flatter one."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from textclust.arrays import Floats, Ints
-from textclust.topics.ranking import cluster_members
+from textclust.arrays import Floats, Ints, Matrix, Sparse, as_sparse, document_frequencies, unit_rows, with_values
+from textclust.compiled import kernel
 
-Points = NDArray[np.complexfloating]
+_AXES = 40  # enough to tell dozens of topics apart; more cost time and placed documents no better
+_POWER_STEPS = 3
+_NEIGHBOURS = 12
+_ROUNDS = 60
+_PUSHES = 3  # random documents that push for each neighbour that pulls
 
-_GAP = 1.25  # centres lie at least this many times their summed radii apart
-_ASPECT = 1.5
 
+def document_map(points: Matrix, n_placed: int | None = None, seed: int = 0) -> Floats:
+    """A position for each row, near the rows that are most like it. Time grows with the square of their number.
 
-def document_map(probabilities: Floats, labels: Ints, similarity: Floats, seed: int = 0) -> Floats:
-    """Positions for drawing. Similar clusters are near one another, and a cloud's area follows its size.
-
-    Sure documents lie at the heart of their cloud, doubtful ones at its edge, toward their next best cluster.
-    Two documents being close says nothing more. Documents labelled -1 form a cloud of their own to one side.
+    With `n_placed`, only the first rows get one, and the others help to show which terms go together.
     """
     random = np.random.default_rng(seed)
-    members = cluster_members(labels, len(similarity))
-    radii = np.sqrt(np.array([len(rows) + 0.5 for rows in members]) / max(len(labels), 1))
-    centres = _centres(similarity, radii, random)
-    points = np.zeros(len(labels), np.complex128)
-    for cluster, rows in enumerate(members):
-        others = np.array(probabilities[rows], np.float64)
-        own, others[:, cluster] = others[:, cluster].copy(), 0
-        toward = centres[others.argmax(axis=1)] - centres[cluster]
-        doubt = others.max(axis=1) / np.maximum(others.max(axis=1) + own, 1e-12)
-        points[rows] = centres[cluster] + radii[cluster] * _cloud(np.angle(toward), doubt, random)
-    if len(unassigned := np.flatnonzero(labels < 0)):
-        radius, nothing = np.sqrt(len(unassigned) / len(labels)), np.zeros(len(unassigned))
-        points[unassigned] = (centres.real + radii).max() + radius * (2 + _cloud(nothing, nothing, random))
+    n_points = points.shape[0] if n_placed is None else n_placed
+    positions = random.normal(0, 0.5, (n_points, 2))
+    if n_points > 3:
+        if isinstance(points, np.ndarray):
+            centred = points - points.mean(axis=0)
+            axes = _main_axes((centred / (np.abs(centred).max() or 1)).astype(np.float32), 0, random)[:n_points]
+        else:
+            axes = _term_axes(as_sparse(points), random)[:n_points]
+        positions += 3 * axes[:, :2] / (axes[:, :2].std(axis=0) + 1e-9)
+        _settle(positions, _neighbours(axes), random.permutation(n_points))
+    return _lying_flat(positions)
+
+
+def _term_axes(rows: Sparse, random: np.random.Generator) -> Floats:
+    """Unit rows along the axes on which terms go together.
+
+    A term's variance with itself is left out. Else each common word would be an axis, and short texts of random words
+    would fall into an island for each.
+    """
+    uses = document_frequencies(rows)
+    rows, uses = rows[:, np.flatnonzero(uses > 1)], uses[uses > 1]
+    # A mild damping of common terms, without which they take the axes from the telling ones in headlines.
+    rows = unit_rows(with_values(rows, rows.data * ((uses + 20) ** -0.25).astype(np.float32)[rows.indices]))
+    own = np.bincount(rows.indices, rows.data**2, len(uses)).astype(np.float32)
+    return unit_rows(_main_axes(rows, own[:, None], random))
+
+
+def _main_axes(points: Matrix, own: Floats | float, random: np.random.Generator) -> Floats:
+    """The rows along the main axes of their covariance, less `own` on its diagonal, by subspace iteration."""
+    basis = points.T @ random.standard_normal((points.shape[0], min(_AXES, points.shape[0] // 8 + 2)), np.float32)
+    for _ in range(_POWER_STEPS):
+        along = points @ basis
+        image = points.T @ (along - along.mean(axis=0)) - own * basis
+        values, turn = np.linalg.eigh((image.T @ image).astype(np.float64))
+        scales = np.sqrt(np.maximum(values[::-1], 1e-6 * values[-1] + 1e-30))
+        basis = image @ (turn[:, ::-1] / scales).astype(np.float32)
+    along = points @ basis
+    return np.asarray((along - along.mean(axis=0)) * (scales / scales[0]) ** 0.25, np.float32)
+
+
+def _neighbours(axes: Floats) -> Ints:
+    nearest = np.zeros((len(axes), min(_NEIGHBOURS, len(axes) // 4)), np.int64)
+    halves = (axes**2).sum(axis=1) / 2
+    for first in range(0, len(axes), 128):
+        _keep_nearest(axes[first : first + 128] @ axes.T, halves, first, nearest)
+    return nearest
+
+
+@kernel
+def _keep_nearest(products: Floats, halves: Floats, first: int, nearest: Ints) -> None:
+    """Fill the rows of `nearest` from `first` on. `halves` are half the squared lengths."""
+    last = nearest.shape[1] - 1
+    best = np.empty(last + 1, np.float32)
+    for row in range(len(products)):
+        best[:] = -np.inf
+        found = nearest[first + row]
+        for other in range(len(halves)):
+            closeness = products[row, other] - halves[other]
+            if closeness > best[last] and other != first + row:
+                at = last
+                while at and best[at - 1] < closeness:
+                    best[at], found[at] = best[at - 1], found[at - 1]
+                    at -= 1
+                best[at], found[at] = closeness, other
+
+
+@kernel
+def _settle(positions: Floats, nearest: Ints, strangers: Ints) -> None:
+    """Neighbours pull and strangers push, in ever smaller steps, as in UMAP and LargeVis."""
+    turn = 0
+    for done in range(_ROUNDS):
+        step = 1 - done / _ROUNDS
+        for row in range(len(positions)):
+            x, y = positions[row, 0], positions[row, 1]
+            for other in nearest[row]:
+                dx, dy = positions[other, 0] - x, positions[other, 1] - y
+                square = dx * dx + dy * dy
+                pull = step * square / (1 + square) ** 2  # weak up close, so that dots do not hide one another
+                positions[other, 0] -= pull * dx
+                positions[other, 1] -= pull * dy
+                move_x, move_y = pull * dx, pull * dy
+                for _ in range(_PUSHES):
+                    turn = turn + 1 if turn + 1 < len(strangers) else done % len(strangers)
+                    dx, dy = x - positions[strangers[turn], 0], y - positions[strangers[turn], 1]
+                    square = dx * dx + dy * dy
+                    push = step / ((0.1 + square) * (1 + square))
+                    move_x, move_y = move_x + push * dx, move_y + push * dy
+                x, y = x + move_x, y + move_y
+            positions[row, 0], positions[row, 1] = x, y
+
+
+def _lying_flat(positions: Floats) -> Floats:
+    """Centred, and turned so that the longer side runs across."""
+    points = positions @ np.array([1, 1j])
+    points -= points.sum() / max(len(points), 1)
+    points *= np.exp(-0.5j * np.angle((points**2).sum()))
     return np.column_stack([points.real, points.imag])
-
-
-def _cloud(bearings: Floats, doubt: Floats, random: np.random.Generator) -> Points:
-    """Points in and just around the unit disc: the more doubt, the farther out and the truer to the bearing."""
-    n = len(doubt)
-    depth = (np.argsort(np.lexsort((random.random(n), doubt))) + 0.5) / n
-    # Evenly spaced angles, handed out in order of bearing, keep the cloud round even if all lean one way.
-    wanted = np.angle(np.exp(1j * (bearings + random.normal(0, 1, n) * (2.5 - 2 * depth))))
-    even = 2 * np.pi * (np.argsort(np.argsort(wanted)) + 0.5) / n - np.pi
-    even += np.angle(np.exp(1j * (wanted - even)).sum())
-    disc = np.sqrt(depth) * (0.8 + 0.2 * depth**3) * np.exp(1j * even)
-    pull = np.minimum(2 * doubt, 1) ** 2
-    return np.asarray(disc * (1 - 0.4 * pull) + 0.65 * pull * np.exp(1j * bearings))
-
-
-def _centres(similarity: Floats, radii: Floats, random: np.random.Generator) -> Points:
-    """Stress majorisation toward gaps that grow with dissimilarity, then a push for the discs that still overlap."""
-    k = len(radii)
-    if k == 1:
-        return np.zeros(1, np.complex128)
-    # Ranks, since cosines between centroids crowd into a narrow range that differs from corpus to corpus.
-    others = np.where(np.eye(k, dtype=np.bool_), -np.inf, similarity)
-    ranks = np.argsort(np.argsort(-others, axis=1, kind="stable"), axis=1) / (k - 1)
-    remoteness = np.sqrt((ranks + ranks.T) / 2)
-    touching = (_GAP * (radii[:, None] + radii)).astype(np.float32)
-    wanted = (touching + 1.6 * remoteness).astype(np.float32)
-    np.fill_diagonal(wanted, 0)
-    np.fill_diagonal(touching, 0)
-    centres = (_classical_scaling(wanted, random) + 0.01 * random.normal(size=(k, 2))) @ np.array([1, 1j])
-    centres = centres.astype(np.complex64)
-    weights = np.divide(1, wanted**3, out=np.zeros_like(wanted), where=wanted > 0)
-    weights /= weights.sum(axis=1, keepdims=True)
-    for _ in range(40 if k <= 200 else 10):
-        reach = weights * wanted / _distances(centres)
-        centres = (centres + (weights - reach) @ centres + reach.sum(axis=1) * centres) / 2
-    return _separated(_widened(centres, radii), touching)
-
-
-def _classical_scaling(distances: Floats, random: np.random.Generator) -> Floats:
-    """The two leading axes, by subspace iteration: a full decomposition is slow for a thousand clusters."""
-    squares = distances**2
-    gram = (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares - squares.mean()) / 2
-    basis = random.normal(size=(len(gram), min(8, len(gram)))).astype(np.float32)
-    for _ in range(8):
-        basis = np.linalg.qr(gram @ basis)[0]
-    values, vectors = np.linalg.eigh(basis.T @ gram @ basis)
-    return np.asarray(basis @ vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0)))
-
-
-def _widened(centres: Points, radii: Floats) -> Points:
-    """Turned and stretched to the shape of a page, and no larger than the discs need."""
-    centres = centres - centres.mean()
-    centres = centres * np.exp(-0.5j * np.angle((centres**2).sum()))
-    stretch = max(_ASPECT * centres.imag.std() / centres.real.std(), 1)
-    centres = stretch * centres.real + 1j * centres.imag
-    return np.asarray(centres * 1.2 * np.linalg.norm(radii) / centres.std(), np.complex64)
-
-
-def _separated(centres: Points, touching: Floats) -> Points:
-    for _ in range(100 if len(centres) <= 200 else 30):
-        overlap = np.maximum(touching / _distances(centres) - 1, 0)
-        if overlap.max() < 0.02:
-            break
-        centres = 1.002 * centres + 0.5 * (overlap.sum(axis=1) * centres - overlap @ centres)
-    return centres
-
-
-def _distances(points: Points) -> Floats:
-    return np.asarray(np.maximum(np.abs(points[:, None] - points), 1e-6))
