@@ -83,9 +83,3 @@ def test_quoted_tsv_keeps_its_line_breaks_and_tabs(save_table, width):
 def test_tsv_that_reads_both_ways_is_a_message(save, middle):
     with pytest.raises(InputError, match=r"line 2: cannot tell.*line 4"):
         read_corpus(save("a.tsv", f'id\ttext\n1\t"one\n{middle}3\tmy 24"\n'))
-
-
-@pytest.mark.parametrize(("name", "start"), [("a.xml", ""), ("a.txt", '<?xml version="1.0"?>\n')])
-def test_xml_is_refused(save, name, start):
-    with pytest.raises(InputError, match="is XML"):
-        read_corpus(save(name, start + "<docs>\n<doc>one</doc>\n</docs>\n"))

@@ -11,7 +11,7 @@ from textclust.errors import InputError
 PAGE = "<html><style>p {}</style><p>Fish &amp; <b>ch</b>ips</p><!-- no --><script>if (a<b) x()</script><p>Tea</p>"
 ROWS = [
     ["food/a.TXT", "Bread", "food"],
-    ["food/deep/b.html", "Fish & chips Tea", "food"],
+    ["food/deep/b.html", "Fish & chips\n\nTea", "food"],
     ["loose.md", "# Notes", None],
     ["体育/1001", "Goal", "体育"],
     ["体育/c.txt.gz", "Match", "体育"],

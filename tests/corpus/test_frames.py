@@ -49,5 +49,5 @@ def test_a_cover_loses_to_unfamiliar_columns_and_text_field_picks_a_sheet(tmp_pa
         workbook.add_worksheet().write_column(0, 0, ["Complaint", *texts])
         workbook.add_worksheet().write_column(0, 0, ["Praise", "All was well"])
     assert read_corpus(path).texts == texts
-    assert "--text-field" in read_corpus(path).notices[-1]
+    assert "--sheet" in read_corpus(path).notices[-1]
     assert read_corpus(path, text_field="Praise").texts == ["All was well"]

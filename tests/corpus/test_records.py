@@ -50,7 +50,7 @@ def test_broken_line_is_named(save, bad):
 
 
 @pytest.mark.usefixtures("small_blocks")
-@pytest.mark.parametrize("end", ["", '{"text": '])
-def test_array_that_is_cut_short(save, end):
-    with pytest.raises(InputError, match=r"a\.json, line 52:"):
+@pytest.mark.parametrize(("end", "line"), [("", 51), ('{"text": ', 52)])
+def test_array_that_is_cut_short(save, end, line):
+    with pytest.raises(InputError, match=rf"a\.json, line {line}:"):
         read_corpus(save("a.json", "[\n" + '{"text": "x"},\n' * 50 + end))

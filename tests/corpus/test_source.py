@@ -114,7 +114,7 @@ def test_duplicate_ids_are_kept(save):
         ("a.csv", "", "no documents"),
         ("a.csv", "id,text\n", "no documents"),
         ("a.json", "[]", "no documents"),
-        ("a.pdf", "%PDF", "not read"),
+        ("a.rtf", "{\\rtf1}", "not read"),
         ("a.bin", bytes(range(32)) * 9, "not text"),
     ],
 )

@@ -2,8 +2,10 @@
 
 import json
 import re
+from typing import TYPE_CHECKING
 
-import polars as pl
+if TYPE_CHECKING:
+    import polars as pl
 
 # Leading apostrophes count too, so that escaping can be undone without ambiguity.
 _FORMULA = r"^'*[=+\-@\t\r]"
@@ -11,8 +13,10 @@ _NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def escape_cells(cells: pl.Expr) -> pl.Expr:
+def escape_cells(cells: "pl.Expr") -> "pl.Expr":
     """Put an apostrophe before each string that a spreadsheet would take for a formula. Plain numbers stay."""
+    import polars as pl
+
     is_safe = ~cells.str.contains(_FORMULA) | cells.str.contains(_NUMBER)
     return pl.when(is_safe).then(cells).otherwise("'" + cells)
 
@@ -24,7 +28,11 @@ def unescape_cell(cell: str) -> str:
 
 def valid_unicode(text: str) -> str:
     """The text with U+FFFD for each lone surrogate, such as half an emoji in a clipped post."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode("utf-32")  # several times as fast as a search
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def cell_text(value: object) -> str | None:

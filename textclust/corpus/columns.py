@@ -1,19 +1,24 @@
 """Choosing the text, id and label columns of a table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from statistics import fmean
 
 from textclust.corpus import names
 from textclust.corpus.documents import ReadOptions
-from textclust.corpus.names import listed, name_key, named_column, usual_columns
-from textclust.corpus.table import Table
+from textclust.corpus.names import listed, matching_columns, name_key, named_column, usual_columns
+from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.errors import InputError
 
 # A run of letters, or two characters of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|(?<![\w/.@=-])[^\W\d_]+(?![\w/@=]|[.:]\S)")
 _PLAINLY_LONGER = 3
+_LISTED = 0.35  # commas and semicolons per word: prose has about 0.06, lists of authors or references about 0.5 or more
+_SPREAD_PIECES = 3
+_SPREAD_BATCHES = 8  # of each piece, which is all of a partition
 ROW_NUMBERS = "ids are row numbers"
 
 
@@ -31,13 +36,54 @@ class Columns:
         return ", ".join(parts if self.id else [*parts, ROW_NUMBERS])
 
 
-def choose_columns(table: Table, options: ReadOptions) -> Columns:
-    """The columns that the user named, and for the rest those with the usual names or contents."""
-    columns = list(table.sample)
+def choose_all_columns(tables: list[Table], options: ReadOptions) -> list[Columns]:
+    """Tables with the same columns are judged together, so that the parts of one export are read alike."""
+    keys = [(tuple(table.sample), table.has_header, table.is_files, table.hints) for table in tables]
+    alike: dict[object, list[Table]] = {}
+    for key, table in zip(keys, tables, strict=True):
+        alike.setdefault(key, []).append(table)
+    joined = {
+        key: replace(
+            same[0],
+            sample=_thinned([table.sample for table in same]),
+            pieces=[piece for table in same for piece in table.pieces],
+        )
+        for key, same in alike.items()
+    }
+    chosen = {key: _choose_columns(table, options, list(joined.values())) for key, table in joined.items()}
+    return [chosen[key] for key in keys]
+
+
+def _thinned(parts: list[Cells]) -> Cells:
+    whole = {name: [cell for cells in parts for cell in cells[name]] for name in parts[0]}
+    return {name: cells[:: len(cells) // (2 * SAMPLE_ROWS) or 1] for name, cells in whole.items()}
+
+
+def _fitted_columns(table: Table, fields: Sequence[str], tables: list[Table]) -> tuple[str, ...]:
+    """The text columns of a model, if the table is one to which they apply. A fit on unlike tables has those of all."""
+    if not fields or not table.has_header or table.is_files or len(table.sample) == 1:
+        return ()
+    found = tuple(column for field in fields for column in matching_columns(field, list(table.sample))[:1])
+    missing = [f for f in fields if not any(matching_columns(f, list(t.sample)) for t in tables)] if found else fields
+    if missing and not table.hints.texts:
+        raise InputError(
+            f"{table.name} has no column {listed(map(repr, missing))}, from which the model's texts came. "
+            f"Name the text with --text-field. The columns are {listed(map(repr, table.sample), 30)}."
+        )
+    return () if missing else found
+
+
+def _choose_columns(table: Table, options: ReadOptions, tables: list[Table]) -> Columns:
+    """The columns that the user named, or else those that the reader knows, or those with usual names or contents."""
+    columns, hints = list(table.sample), table.hints
     texts = tuple(named_column(field, columns, "--text-field", table.name) for field in options.text_fields)
-    id_column = find_id_column(table, options.id_field, options.label_field, texts)
-    label = find_column(table, options.label_field, "--label-field", names.LABEL, (*texts, id_column))
-    texts = texts or (_text_column(table, [name for name in columns if name not in (id_column, label)]),)
+    texts = texts or _fitted_columns(table, options.fitted_fields, tables) or hints.texts
+    id_column, label = hints.id or None, hints.label or None
+    if options.id_field or hints.id is None:
+        id_column = find_id_column(table, options.id_field, options.label_field, texts)
+    if options.label_field or hints.label is None:
+        label = find_column(table, options.label_field, "--label-field", names.LABEL, (*texts, id_column))
+    texts = texts or _text_columns(table, [name for name in columns if name not in (id_column, label)])
     if not table.has_header:
         rest = [name for name in columns if name not in (*texts, id_column, label) and not is_prose(table, name)]
         repeating = [name for name in rest if 1 < count_distinct(table, name) < len(table.sample[name])]
@@ -77,28 +123,67 @@ def count_distinct(table: Table, column: str) -> int:
 
 def is_prose(table: Table, column: str) -> bool:
     """Whether the cells read like documents rather than ids or labels."""
-    return _mean_words(table, column) >= 3 and 2 * count_distinct(table, column) > len(table.sample[column])
+    return _mean_words(table, column) >= 3 and _distinct_share(table, column) > 0.5
+
+
+def _distinct_share(table: Table, column: str) -> float:
+    filled = list(filter(None, table.sample[column]))
+    return len(set(filled)) / max(1, len(filled))
 
 
 def _mean_words(table: Table, column: str) -> float:
     return fmean([len(_WORD.findall((cell or "")[:2000])) for cell in table.sample[column]] or [0])
 
 
-def _text_column(table: Table, candidates: list[str]) -> str:
+def _substance(table: Table, column: str) -> float:
+    """Words in a row. A few values, repeated, are labels however long they are, and lists of names are no text."""
+    words = _mean_words(table, column)
+    commas = fmean([len(re.findall("[,;] ", (cell or "")[:2000])) for cell in table.sample[column]] or [0])
+    return words * min(1, 2 * _distinct_share(table, column)) * (0.1 if commas > _LISTED * words else 1)
+
+
+def _spread(table: Table) -> Table:
+    """With a sample from further on too, since a column may be empty or dull at the top."""
+    if table.is_spread or not table.pieces:
+        return table
+    pieces = table.pieces[:: -(-len(table.pieces) // _SPREAD_PIECES)]
+    parts = [_thinned([c]) for piece in pieces for c in islice(piece(list(table.sample), Counter()), _SPREAD_BATCHES)]
+    return replace(table, sample=_thinned([table.sample, *parts] if len(pieces) < len(table.pieces) else parts))
+
+
+def _text_columns(table: Table, candidates: list[str]) -> tuple[str, ...]:
+    """The text, after its title if it has one."""
+    if len(table.sample) == 1:
+        return tuple(table.sample)
     usual = usual_columns(candidates, names.TEXT)
-    candidates = usual or candidates
-    if len(table.sample) == 1 or len(usual) == 1:
-        return next(iter(usual or table.sample))
-    words = {name: _mean_words(table, name) for name in candidates}
-    for name in candidates:  # a few values, repeated, are labels however long they are
-        words[name] *= min(1, 2 * count_distinct(table, name) / max(1, len(table.sample[name])))
-    longest = max(candidates, key=words.__getitem__, default="")
-    most, second = [*sorted(words.values(), reverse=True), 0, 0][:2]
-    is_only_named = [name for name in candidates if name_key(name) in names.MAYBE_TEXT] == [longest]
-    if is_only_named or (not usual and most > 0 and most >= _PLAINLY_LONGER * second):
-        return longest
+    if len(candidates) > 1 and not (len(usual) == 1 and is_prose(table, usual[0])):
+        table = _spread(table)
+    titles = [name for name in usual_columns(candidates, names.TITLE)[:1] if _distinct_share(table, name) > 0.5]
+    titles = [name for name in titles if _mean_words(table, name)]
+    if text := _text_column(table, candidates, titles):
+        return tuple(dict.fromkeys([*titles, text]))
     shown = (f"{name!r} ({next(filter(None, cells), '')[:30]!r})" for name, cells in table.sample.items())
     raise InputError(
         f"{table.name}: cannot tell which column holds the text{'' if table.has_header else ' (there is no header)'}. "
         f"Name it with --text-field, which may be repeated. The columns are {listed(shown, 30)}."
     )
+
+
+def _text_column(table: Table, candidates: list[str], titles: list[str]) -> str | None:
+    for tier in (*names.TEXT, *names.ABSTRACT):
+        usual = usual_columns(candidates, [tier])
+        # A name decides, unless the column is empty or holds a few short values while another holds prose.
+        is_dull = all(_substance(table, name) < 1 and _distinct_share(table, name) < 0.5 for name in usual)
+        if usual and not (is_dull and any(is_prose(table, name) for name in candidates)):
+            if len(usual) == 1:
+                return usual[0]
+            candidates = usual
+            break
+        candidates = [name for name in candidates if name not in usual]
+    words = {name: _substance(table, name) for name in candidates}
+    longest = max(words, key=words.__getitem__, default=None)
+    if longest is None or longest in titles:
+        return longest
+    named = [name for name in candidates if name_key(name) in names.MAYBE_TEXT and name not in titles]
+    second = max((count for name, count in words.items() if name not in (longest, *titles)), default=0)
+    return longest if named == [longest] or 0 < words[longest] >= _PLAINLY_LONGER * second else None

@@ -1,218 +1,222 @@
 """Folders and archives. Each file is a document, labelled by its subfolder, unless the files are mostly tables."""
 
-import html
+import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from urllib.parse import unquote
 
 from textclust.corpus import limits
-from textclust.corpus.decoding import codec_name, decode, detect_encoding
-from textclust.corpus.streams import Blob, archive_members, content_suffix, reading, spool, temporary_folder, unpacked
-from textclust.corpus.table import Cells, Piece, Table
+from textclust.corpus.archives import archive_members, is_zip, open_member
+from textclust.corpus.compression import is_compressed
+from textclust.corpus.documents import Counts, ReadOptions
+from textclust.corpus.formats import BY_SUFFIX, FORMATS, TEXT, identify, open_file
+from textclust.corpus.header import Expectation
+from textclust.corpus.readers.contract import Format, Record, RecordFile
+from textclust.corpus.records import record_cells, record_lists
+from textclust.corpus.streams import Blob, content_suffix, read_errors, spool, temporary_folder
+from textclust.corpus.table import Cells, Hints, Piece, Table
 from textclust.corpus.walk import HIDDEN, NOT_A_FILE, is_hidden, list_files, result_files, skip_notices
+from textclust.errors import InputError
 
-TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"}
-HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _NOT_TEXT = re.compile(
-    r"\.(pdf|ps|rtf|docx?|pptx?|odt|epub|jpe?g|png|gif|bmp|tiff?|webp|svg|ico|mp[34]|wav|mov|avi|zip|tar|tgz|7z|rar"
-    r"|exe|dll|so|pyc|bin|np[yz]|pkl|db|sqlite|css|js|woff2?|ttf|mtx)"
+    r"\.(ps|rtf|doc|pptx?|odt|epub|msg|jpe?g|png|gif|bmp|tiff?|webp|svg|ico|mp[34]|wav|mov|avi|zip|tar|tgz|7z|rar"
+    r"|exe|dll|so|pyc|bin|np[yz]|pkl|css|js|woff2?|ttf|mtx)"
 )
 _ABOUT_THE_DATA = re.compile(r"(readme|license|licence|_success)(\.\w+)?", re.IGNORECASE)
-_UNSEEN_HTML = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.IGNORECASE)
-_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|sub|sup|mark)\b[^<>]*+>", re.IGNORECASE)
-_TAG = re.compile(r"<[a-zA-Z/!?][^<>]*+>")
+_DATASET_NOTES = re.compile(r"(.*/)?(dataset_info|dataset_dict|state)\.json")  # beside Hugging Face's Arrow files
+_PARTITION = re.compile(r"(?<![^/])([^/=]+)=([^/]*)(?=/)")  # as Spark and Arrow name their folders
+_SURVEYED_BYTES = 2_000_000  # of a member of an archive: two blocks of bz2
+_PROBED_FILES = 5  # of each format, to learn its fields
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What a folder or archive holds."""
+    """What a file, folder or archive holds."""
 
-    documents: Table | None
-    tables: list[Blob]
+    tables: list[Table]
     files: list[Path]
     notices: list[str]
 
 
 @dataclass(frozen=True)
-class _Document:
-    place: str | int  # an absolute path, or a position in an archive
+class _File:
     id: str
-    encoding: str
+    blob: Blob
+    format: Format
     size: int
+    archive: Blob | None = None
+    place: int = 0  # in the archive
 
 
-def open_folder(folder: Blob, encoding: str | None, exclude: Sequence[Path], prefix: str) -> Contents:
+def open_folder(folder: Blob, expected: Expectation, exclude: Sequence[Path], prefix: str) -> Contents:
     """`prefix` goes before each id, to tell several folders apart."""
     listing = list_files(folder.path, exclude)
-    texts, tables, skipped = _sort_out(list(listing.files), listing.skipped, is_archive=False)
-    files = ((str(listing.files[name]), name, partial(_open, listing.files[name])) for name in texts)
-    documents = _survey(folder.name, files, encoding, skipped)
-    table = _documents_table(folder, documents, prefix, _read_files, partitioned=True)
-    blobs = [Blob(listing.files[name], f"{folder.name}/{name}") for name in tables]
-    read = [path for name, path in listing.files.items() if name not in skipped]
-    return Contents(table, blobs, read, skip_notices(folder.name, skipped))
+    skipped = dict(listing.skipped)
+    blobs = ((name, Blob(path, f"{folder.name}/{name}")) for name, path in listing.files.items())
+    files = [file for name, blob in blobs for file in _identified(name, blob, blob.size, expected.options, skipped)]
+    documents, others = _sort_out(files, skipped, is_archive=False)
+    groups = _groups(documents, limits.PARTITION_BYTES, limits.PARTITION_FILES)
+    tables = _documents_table(folder, list(groups), prefix, expected.options) + _tables(others, expected)
+    return Contents(tables, [file.blob.path for file in documents + others], skip_notices(folder.name, skipped))
 
 
-def open_archive(archive: Blob, encoding: str | None, prefix: str, cleanup: ExitStack) -> Contents:
+def open_archive(archive: Blob, expected: Expectation, prefix: str, cleanup: ExitStack) -> Contents:
     """Read an archive like the folder that it was made from."""
-    members = [(name, opener is not None) for name, opener in archive_members(archive)]
-    skipped = {name: NOT_A_FILE for name, is_file in members if not is_file}
-    skipped |= {name: HIDDEN for name, _ in members if any(map(is_hidden, name.split("/")))}
-    skipped |= result_files(dict(members))
-    texts, tables, skipped = _sort_out([name for name, _ in members if name not in skipped], skipped, is_archive=True)
-    wanted = set(texts)
-    found = enumerate(archive_members(archive)) if texts else ()
-    files = ((place, name, opener) for place, (name, opener) in found if opener and name in wanted)
-    documents = _survey(archive.name, files, encoding, skipped, archive.path.stat().st_size)
-    top = os.path.commonprefix([document.id.split("/")[:-1] for document in documents])  # noqa: RUF071
-    documents = [replace(document, id=document.id.split("/", len(top))[-1]) for document in documents]
-    table = _documents_table(archive, documents, prefix, _read_members, partitioned=False)
-    return Contents(table, _member_blobs(archive, tables, cleanup), [archive.path], skip_notices(archive.name, skipped))
+    files, skipped, names, total = [], {}, set(), 0
+    for place, (name, opener) in enumerate(archive_members(archive)):
+        names.add(name)
+        if opener is None or any(map(is_hidden, name.split("/"))):
+            skipped[name] = NOT_A_FILE if opener is None else HIDDEN
+            continue
+        with read_errors(archive.name):
+            # Of a long member only the start is kept in memory; its reader decides on the encoding.
+            data = opener().read(_SURVEYED_BYTES)
+        blob = replace(archive, name=f"{archive.name}/{name}", member=partial(io.BytesIO, data), encoding=None)
+        member = partial(open_member, archive, place)
+        is_whole = len(data) < _SURVEYED_BYTES
+        if is_whole and is_compressed(data):
+            total += sum(map(len, blob.chunks(limits.BATCH_BYTES)))
+            limits.check_unpacked_size(total, archive.size, archive.name)
+        if not is_whole and (is_compressed(data) or is_zip(data)):
+            blob = replace(blob, member=member)
+        for file in _identified(name, blob, len(data), expected.options, skipped):
+            blob = replace(file.blob, member=member, encoding=file.blob.encoding if is_whole else None)
+            files.append(replace(file, blob=blob, archive=archive, place=place))
+    skipped |= result_files(names)
+    documents, others = _sort_out([file for file in files if file.id not in skipped], skipped, is_archive=True)
+    top = os.path.commonprefix([file.id.split("/")[:-1] for file in documents])  # noqa: RUF071
+    documents = [replace(file, id=file.id.split("/", len(top))[-1]) for file in documents]
+    if len(others) > limits.TABLES_READ_IN_PLACE:  # finding each of many members again would take quadratic time
+        folder = temporary_folder(cleanup)
+        others = [replace(file, blob=spool(file.blob.open(), file.blob.name, folder)) for file in _in_turn(others)]
+    tables = _documents_table(archive, [documents], prefix, expected.options) + _tables(others, expected)
+    return Contents(tables, [archive.path], skip_notices(archive.name, skipped))
 
 
-def _member_blobs(archive: Blob, names: list[str], cleanup: ExitStack) -> list[Blob]:
-    wanted = set(names)
-    if len(names) <= limits.TABLES_READ_IN_PLACE and len(wanted) == len(names):
-        return [Blob(archive.path, f"{archive.name}/{name}", name) for name in names]
-    # Finding each of many members again and again would take quadratic time.
-    folder, blobs = temporary_folder(cleanup), []
-    for name, opener in archive_members(archive):
-        if opener and name in wanted:
-            with reading(archive.name), opener() as member:
-                blobs.append(spool(member, f"{archive.name}/{name}", folder))
-    return blobs
+def open_document(blob: Blob, format: Format, options: ReadOptions) -> Contents:
+    """A file that is one document."""
+    return Contents(_documents_table(blob, [[_File(blob.name, blob, format, blob.size)]], "", options), [blob.path], [])
 
 
-def open_page(blob: Blob, encoding: str | None) -> Contents:
-    """One HTML or Markdown file as one document."""
-    skipped: dict[str, str] = {}
-    documents = _survey("", [(str(blob.path), blob.name, partial(_open, blob.path))], encoding, skipped)
-    table = _documents_table(replace(blob, name=""), documents, "", _read_files, partitioned=False)
-    return Contents(table and replace(table, name=blob.name), [], [blob.path], skip_notices(blob.name, skipped))
+def _identified(name: str, blob: Blob, size: int, options: ReadOptions, skipped: dict[str, str]) -> Iterator[_File]:
+    format, blob = (None, blob) if _NOT_TEXT.fullmatch(content_suffix(name)) else identify(blob, options)
+    if format:
+        is_plain_text = format is TEXT and not options.input_format and blob.suffix not in BY_SUFFIX
+        yield _File(name, blob, FORMATS["document"] if is_plain_text else format, size)
+    else:
+        skipped[name] = "not text"
 
 
-def _sort_out(
-    names: list[str], skipped: dict[str, str], is_archive: bool
-) -> tuple[list[str], list[str], dict[str, str]]:
-    """The names to read as documents, those to read as tables, and the reasons for skipping the rest."""
-    skipped = skipped | {name: "not text" for name in names if _NOT_TEXT.fullmatch(content_suffix(name))}
-    tables = [name for name in names if content_suffix(name) in TABLE_SUFFIXES]
-    texts = [name for name in names if name not in skipped and content_suffix(name) not in TABLE_SUFFIXES]
-    data = [name for name in texts if not _ABOUT_THE_DATA.fullmatch(name.rpartition("/")[2])]
-    if is_archive and not tables and list(map(content_suffix, data)) == [".txt"]:  # a file of lines, zipped
-        texts, tables, data = [name for name in texts if name not in data], data, []
-    if len(tables) > len(data):
-        return [], tables, skipped | dict.fromkeys(texts, "text files beside tables")
-    return texts, [], skipped | dict.fromkeys(tables, "tables among text files")
+def _sort_out(files: list[_File], skipped: dict[str, str], is_archive: bool) -> tuple[list[_File], list[_File]]:
+    """The files to read as documents and those to read as tables. The rest is added to `skipped`."""
+    if any(file.format.name == "arrow" for file in files):
+        skipped |= {file.id: "notes on the data set" for file in files if _DATASET_NOTES.fullmatch(file.id)}
+    tables = [file for file in files if not file.format.is_document and file.id not in skipped]
+    documents = [file for file in files if file.format.is_document]
+    data = [file for file in documents if not _ABOUT_THE_DATA.fullmatch(file.id.rpartition("/")[2])]
+    if is_archive and not tables and [(file.blob.suffix, file.format.name) for file in data] == [(".txt", "document")]:
+        documents.remove(data[0])  # a file of lines, zipped
+        tables, data = [replace(data[0], format=TEXT)], []
+    # A document may happen to start like a table. Among documents, only a suffix or binary content makes it one.
+    doubtful = {file.id for file in tables if file.blob.suffix not in BY_SUFFIX and not file.format.is_binary}
+    if len(tables) + bool(doubtful) > len(data):
+        skipped |= {file.id: "text files beside tables" for file in documents}
+        return [], tables
+    skipped |= {file.id: "tables among text files" for file in tables if file.id not in doubtful}
+    files = [replace(file, format=FORMATS["document"]) if file.id in doubtful else file for file in files]
+    return [file for file in files if file.id not in skipped], []
 
 
-def _survey(
-    folder: str,
-    files: Iterable[tuple[str | int, str, Callable[[], IO[bytes]]]],
-    encoding: str | None,
-    skipped: dict[str, str],
-    packed_size: int | None = None,
-) -> list[_Document]:
-    """Settle the encoding of each file. Those that are not text are added to `skipped`."""
-    documents, total = [], 0
-    chosen = encoding and codec_name(encoding)
-    for place, name, opener in files:
-        data = _content(opener, _shown(folder, name))
-        total += len(data)
-        limits.check_unpacked_size(total, packed_size or total, folder)
-        if detected := detect_encoding([data]):
-            documents.append(_Document(place, name, chosen or detected, len(data)))
-        else:
-            skipped[name] = "not text"
-    return documents
+def _tables(files: list[_File], expected: Expectation) -> list[Table]:
+    tables = []
+    for file in files:
+        values = {unquote(key): unquote(value) for key, value in _PARTITION.findall(file.id)}
+        constants = {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in values.items()}
+        tables += [table.with_constants(constants) for table in open_file(file.blob, file.format, expected)]
+    return tables
 
 
-def _shown(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
+def _documents_table(folder: Blob, groups: list[list[_File]], prefix: str, options: ReadOptions) -> list[Table]:
+    files = [file for group in groups for file in group]
+    if not files:
+        return []
+    is_alone = files[0].blob is folder
+    is_nested = not is_alone and any("/" in file.id for file in files)
+    fields = dict.fromkeys(["id", "text", "label"] if is_nested or prefix else ["id", "text"])
+    formats = Counter(file.format.name for file in files)
+    for name in sorted(formats.keys() - {"document", "html"}):  # mail has a date and an author
+        for file in _in_turn([file for file in files if file.format.name == name][:_PROBED_FILES]):
+            fields |= dict.fromkeys(_record(file, options, Counter(), is_alone))
+    kinds = Counter(file.blob.encoding if file.format.name == "document" else file.format.name for file in files)
+    form = ", ".join(["one document per file", *(kind for kind, _ in kinds.most_common() if kind)])
+    pieces: list[Piece] = [partial(_read, group, prefix, is_nested, is_alone, options) for group in groups]
+    hints = Hints(texts=("text",), id="id", label="label" if "label" in fields else "")
+    return [Table(folder.name, form, {name: [] for name in fields}, pieces, hints=hints, is_files=True)]
 
 
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
-def _content(opener: Callable[[], IO[bytes]], name: str) -> bytes:
-    parts: list[bytes] = []
-    with reading(name), opener() as packed:
-        stream = unpacked(packed)
-        while part := stream.read(65_536):
-            parts.append(part)
-            limits.check_record_size(65_536 * (len(parts) - 1) + len(part), name)
-    return b"".join(parts)
-
-
-def _documents_table(
-    folder: Blob,
-    documents: list[_Document],
-    prefix: str,
-    read: Callable[[Blob, list[_Document]], Iterator[bytes]],
-    partitioned: bool,
-) -> Table | None:
-    if not documents:
-        return None
-    groups = _groups(documents, limits.PARTITION_BYTES, limits.PARTITION_FILES) if partitioned else [documents]
-    is_nested = bool(folder.name) and any("/" in document.id for document in documents)
-    pieces: list[Piece] = [partial(_read, read, folder, group, prefix, is_nested) for group in groups]
-    columns = ["id", "text", "label"] if is_nested or prefix else ["id", "text"]
-    encodings = ", ".join(name for name, _ in Counter(document.encoding for document in documents).most_common())
-    return Table(folder.name, f"one document per file, {encodings}", {column: [] for column in columns}, pieces)
-
-
-def _groups(documents: list[_Document], most_bytes: int, most_files: int) -> Iterator[list[_Document]]:
+def _groups(files: list[_File], most_bytes: int, most_files: int) -> Iterator[list[_File]]:
     start = size = 0
-    for stop, document in enumerate(documents, 1):
-        size += document.size
-        if size >= most_bytes or stop - start == most_files or stop == len(documents):
-            yield documents[start:stop]
+    for stop, file in enumerate(files, 1):
+        size += file.size
+        if size >= most_bytes or stop - start == most_files or stop == len(files):
+            yield files[start:stop]
             start, size = stop, 0
 
 
-def _read_files(folder: Blob, documents: list[_Document]) -> Iterator[bytes]:
-    for document in documents:
-        yield _content(partial(_open, Path(str(document.place))), _shown(folder.name, document.id))
+def _in_turn(files: list[_File]) -> Iterator[_File]:
+    """The files, each readable until the next is taken. An archive is gone through only once."""
+    if files[0].archive is None:
+        yield from files
+        return
+    wanted = {file.place: file for file in files}
+    for place, (_, opener) in enumerate(archive_members(files[0].archive)):
+        if opener and (file := wanted.pop(place, None)):
+            yield replace(file, blob=replace(file.blob, member=opener))
+        if not wanted:
+            return
 
 
-def _read_members(archive: Blob, documents: list[_Document]) -> Iterator[bytes]:
-    places = {document.place for document in documents}
-    for place, (name, opener) in enumerate(archive_members(archive)):
-        if opener and place in places:
-            yield _content(opener, _shown(archive.name, name))
+def _record(file: _File, options: ReadOptions, counts: Counts, is_alone: bool) -> Record:
+    blob = file.blob
+    if blob.member:  # a reader may open it twice
+        blob = replace(blob, member=partial(io.BytesIO, blob.read_document()))
+    reader = RecordFile(blob, options, counts)
+    try:
+        records = next(record_lists(reader, file.format))
+    except InputError:
+        if is_alone or not file.format.is_binary:
+            raise
+        blob.check_unchanged()
+        reader.count("unreadable files kept without text")
+        return {}
+    record = records[0] if records else {}
+    if len(reader.hints.texts) > 1:
+        record["text"] = "\n".join(filter(None, map(record.get, reader.hints.texts)))
+    return record
 
 
 def _read(
-    read: Callable[[Blob, list[_Document]], Iterator[bytes]],
-    folder: Blob,
-    documents: list[_Document],
+    files: list[_File],
     prefix: str,
     is_nested: bool,
+    is_alone: bool,
+    options: ReadOptions,
     columns: Sequence[str],
+    counts: Counts,
 ) -> Iterator[Cells]:
-    contents = read(folder, documents)
-    for group in _groups(documents, limits.BATCH_BYTES, limits.BATCH_ROWS):
-        paths = [document.id if is_nested else prefix + document.id for document in group]
-        cells: Cells = {
-            "id": [prefix + document.id for document in group],
-            "label": [path.partition("/")[0] if "/" in path else None for path in paths],
-        }
-        if "text" in columns:
-            cells["text"] = [_text(next(contents), document, folder.name) for document in group]
-        yield cells
-
-
-def _text(data: bytes, document: _Document, folder: str) -> str:
-    name = _shown(folder, document.id)
-    text = "".join(decode([data], document.encoding, name)).removeprefix("\ufeff").replace("\r\n", "\n")
-    if content_suffix(document.id) not in HTML_SUFFIXES:
-        return text
-    with reading(name):
-        return " ".join(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", _UNSEEN_HTML.sub(" ", text)))).split())
+    needs_content = bool(set(columns) - {"id", "label"})
+    opened: Iterable[_File] = _in_turn(files) if needs_content else iter(files)
+    for group in _groups(files, limits.BATCH_BYTES, limits.BATCH_ROWS):
+        records = []
+        for _, file in zip(group, opened, strict=False):
+            path = file.id if is_nested else prefix + file.id
+            label = path.partition("/")[0] if "/" in path and not is_alone else None
+            record = _record(file, options, counts, is_alone) if needs_content else {}
+            records.append(record | {"id": prefix + file.id, "label": label})
+        yield record_cells(records, columns, columns, "", Counter())

@@ -1,17 +1,20 @@
 """Whole corpora in memory, from files or from Python collections."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
-from scipy import sparse
+import numpy as np
 
 from textclust.arrays import Sparse
 from textclust.corpus import limits
-from textclust.corpus.cells import valid_unicode
-from textclust.corpus.documents import ReadOptions
+from textclust.corpus.cells import cell_text, valid_unicode
+from textclust.corpus.documents import Counts, Documents, ReadOptions, count_notices
 from textclust.corpus.labels import canonical_labels, is_missing
-from textclust.corpus.source import open_source
+from textclust.corpus.source import Source, check_options, open_source, table_source
+from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.errors import InputError
 
 
@@ -25,6 +28,7 @@ class Corpus:
     matrix: Sparse | None = field(repr=False)
     terms: list[str] | None = field(repr=False)
     notices: list[str]
+    columns: dict[str, list[str | None]] = field(default_factory=dict, repr=False)  # those that were asked for
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -38,24 +42,81 @@ def read_corpus(
     label_field: str | None = None,
     encoding: str | None = None,
     transpose: bool = False,
+    columns: str | Sequence[str] = (),
+    where: Mapping[str, object] | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    input_format: str | None = None,
+    record: str | None = None,
+    encoding_errors: str = "strict",
+    unit: str = "document",
 ) -> Corpus:
-    """Read files, folders or archives. Format, encoding and columns are detected unless they are named."""
-    text_fields = (text_field,) if isinstance(text_field, str) else tuple(text_field or ())
-    options = ReadOptions(text_fields, id_field, label_field, encoding, transpose=transpose)
-    ids: list[str] = []
-    texts: list[str] = []
-    labels: list[str | None] = []
-    rows = []
+    """Read files, folders or archives. Format, encoding and columns are detected unless they are named.
+
+    `columns` names more columns to keep ("*" for all), and `where` the value or values that a row must have in some.
+    """
+    options = ReadOptions(
+        text_fields=_several(text_field or ()),
+        id_field=id_field,
+        label_field=label_field,
+        encoding=encoding,
+        carry=_several(columns),
+        transpose=transpose,
+        sheet=sheet,
+        header_row=header_row,
+        input_format=input_format,
+        record=record,
+        encoding_errors=encoding_errors,
+        unit=unit,
+        where=tuple((column, value) for column, values in (where or {}).items() for value in _several(values)),
+    )
+    batches, n_rows = [], 0
     with open_source([paths] if isinstance(paths, str | os.PathLike) else list(paths), options) as source:
         for batch in source.batches():
-            ids += batch.ids or map(str, range(len(ids) + 1, len(ids) + len(batch) + 1))
-            labels += batch.labels or [None] * len(batch)
-            if isinstance(batch.content, list):
-                texts += batch.content
-            else:
-                rows.append(batch.content)
-    matrix = sparse.vstack(rows, format="csr") if rows else None
-    return Corpus(ids, texts, canonical_labels(labels) if any(labels) else None, matrix, source.terms, source.notices)
+            batches.append(replace(batch, ids=batch.ids or [str(n_rows + row + 1) for row in range(len(batch))]))
+            n_rows += len(batch)
+    documents = Documents.concatenate(batches)
+    return Corpus(
+        ids=documents.ids or [],
+        texts=documents.content if isinstance(documents.content, list) else [],
+        labels=canonical_labels(documents.labels) if documents.labels and any(documents.labels) else None,
+        matrix=None if isinstance(documents.content, list) else documents.content,
+        terms=source.terms,
+        notices=source.notices + count_notices(documents.counts),
+        columns=documents.columns,
+    )
+
+
+def open_frame(frame: Any, options: ReadOptions) -> Source:
+    """A pandas or polars data frame, or a dictionary of columns, whose columns are chosen as those of a file are."""
+    check_options(options)
+    columns = {str(name): frame[name] for name in (frame if isinstance(frame, Mapping) else frame.columns)}
+    if any(isinstance(values, str) or getattr(values, "ndim", 1) != 1 for values in columns.values()):
+        raise InputError("Each column of the table must be a flat sequence with a name of its own.")
+    whole = {name: values.to_list() if hasattr(values, "to_list") else list(values) for name, values in columns.items()}
+    heights = set(map(len, whole.values()))
+    if len(heights) != 1 or heights == {0}:
+        raise InputError("The table needs at least one row, and columns of equal length.")
+    step = max(heights) // (2 * SAMPLE_ROWS) or 1
+    sample = {name: list(map(_frame_cell, values[::step])) for name, values in whole.items()}
+    table = Table("The table", "data frame", sample, [partial(_frame_cells, whole)], is_spread=True)
+    return table_source([table], options, asides=[], files=[])
+
+
+def _frame_cells(whole: dict[str, list[object]], columns: Sequence[str], _: Counts) -> Iterator[Cells]:
+    yield {name: list(map(_frame_cell, whole[name])) for name in columns}
+
+
+def _frame_cell(value: object) -> str | None:
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind != "M":
+        value = value.tolist()
+    if isinstance(value, float) and value.is_integer():  # pandas turns whole numbers into floats when one is missing
+        value = int(value)
+    return None if is_missing(value) else cell_text(value)
+
+
+def _several(values: object) -> tuple[str, ...]:
+    return tuple(map(str, values)) if isinstance(values, Iterable) and not isinstance(values, str) else (str(values),)
 
 
 def as_texts(documents: Iterable[object]) -> list[str]:

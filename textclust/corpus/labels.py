@@ -8,6 +8,7 @@ from typing import TypeAlias
 from textclust.corpus.cells import unescape_cell
 from textclust.corpus.names import listed
 from textclust.errors import InputError
+from textclust.scores.labels import merge_spellings
 
 Labelling: TypeAlias = tuple[Sequence[str] | None, Sequence[str | None]]
 
@@ -29,14 +30,8 @@ def is_missing(value: object) -> bool:
 
 
 def canonical_labels(labels: Iterable[object]) -> list[str | None]:
-    """Labels that differ only in letter case or outer spaces take their commonest spelling. Blank is None."""
-    stripped = ["" if is_missing(label) else str(label).strip() for label in labels]
-    counts = Counter(stripped)
-    spellings: dict[str, str] = {}
-    for label in sorted(counts, key=lambda label: (-counts[label], label)):
-        spellings.setdefault(label.casefold(), label)
-    canonical = {label: spellings[label.casefold()] or None for label in counts}
-    return [canonical[label] for label in stripped]
+    """Each label as text, in the commonest of its spellings. Blank is None."""
+    return [None if label is None else str(label) for label in merge_spellings(labels)]
 
 
 def join_labels(predicted: Labelling, truth: Labelling) -> JoinedLabels:

@@ -42,3 +42,12 @@ def check_column_count(count: int, name: str) -> None:
     """Refuse a table that is too wide to be one."""
     if count > MAX_COLUMNS:
         raise InputError(f"{name} has more columns than the limit of {MAX_COLUMNS:,}. Give one document per row.")
+
+
+def check_sheet_size(n_cells: int, corner: str, name: str) -> None:
+    """Refuse a sheet whose full grid would not fit in memory."""
+    if n_cells > MAX_SHEET_CELLS:
+        raise InputError(
+            f"{name}: a sheet reaches to {corner}, over the limit of {MAX_SHEET_CELLS:,} cells. "
+            "Delete stray cells, or save the sheet as CSV."
+        )

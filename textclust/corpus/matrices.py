@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +13,7 @@ from scipy import sparse
 
 from textclust.arrays import Floats, Sparse
 from textclust.corpus import limits
+from textclust.corpus.compression import COMPRESSED_SUFFIX
 from textclust.corpus.documents import Documents, Partition, ReadOptions
 from textclust.corpus.streams import Blob
 from textclust.corpus.text_file import Span, open_text
@@ -36,7 +38,9 @@ def is_matrix(blob: Blob) -> bool:
 
 
 def open_matrix(blob: Blob, options: ReadOptions) -> MatrixFile:
-    if options.text_fields or options.id_field or options.label_field or set(options.carry) - {"*"}:
+    if options.unit != "document":
+        raise InputError(f"{blob.name} is a matrix and has no {options.unit}s. Leave out --unit.")
+    if options.named_fields():
         raise InputError(f"{blob.name} is a matrix and has no named columns. Leave out the options that name one.")
     n_documents, n_terms = _load(blob, options).shape
     rows, columns = "cr" if options.transpose else "rc"  # CLUTO names its files after rows and columns
@@ -58,17 +62,17 @@ def open_matrix(blob: Blob, options: ReadOptions) -> MatrixFile:
 
 
 def _companion(blob: Blob, suffixes: tuple[str, ...]) -> Blob | None:
-    name = re.sub(r"\.(gz|bz2|xz)$", "", blob.path.name, flags=re.IGNORECASE)
+    name = re.sub(COMPRESSED_SUFFIX + "$", "", blob.path.name, flags=re.IGNORECASE)
     paths = (blob.path.with_name(f"{stem}.{suffix}") for suffix in suffixes for stem in (name, Path(name).stem))
     return next((Blob(path, str(Path(blob.name).with_name(path.name))) for path in paths if path.is_file()), None)
 
 
-def _whole_text(blob: Blob, encoding: str | None) -> str:
-    return "".join(open_text(blob, encoding)[0].strings(limits.BATCH_BYTES, Span()))
+def _whole_text(blob: Blob, options: ReadOptions) -> str:
+    return "".join(open_text(blob, options)[0].strings(limits.BATCH_BYTES, Span(), Counter()))
 
 
 def _entries(blob: Blob, count: int, options: ReadOptions) -> list[str]:
-    lines = [line.strip() for line in _whole_text(blob, options.encoding).removesuffix("\n").split("\n")]
+    lines = [line.strip() for line in _whole_text(blob, options).removesuffix("\n").split("\n")]
     entries = lines if len(lines) == count else list(filter(None, lines))
     if len(entries) != count:
         raise InputError(
@@ -90,7 +94,7 @@ def _batches(blob: Blob, options: ReadOptions, id_file: Blob | None, label_file:
 def _load(blob: Blob, options: ReadOptions) -> Sparse:
     if blob.start().startswith(b"MATLAB"):
         raise InputError(f"{blob.name} is a MATLAB file. Save the matrix in Matrix Market form (scipy.io.mmwrite).")
-    text = _whole_text(blob, options.encoding)
+    text = _whole_text(blob, options)
     is_market = text.lstrip()[: len(_BANNER)].lower() == _BANNER
     try:
         with np.errstate(over="ignore"):
@@ -125,7 +129,8 @@ def _matrix_market(text: str) -> Sparse | Floats:
     if stray := re.search(r"[^-+.0-9eE \t\r\n]", body):
         line = body.count("\n", 0, stray.start()) + 2
         raise ValueError(f"line {line} holds something other than numbers")
-    data = f"{banner.replace('integer', 'real')}\n{body.rstrip()}\n".encode(errors="replace")
+    banner = re.sub(r"(unsigned-)?integer", "real", banner[len(_BANNER) :].lower())
+    data = f"%%MatrixMarket{banner}\n{body.rstrip()}\n".encode(errors="replace")
     n_rows, n_columns, n_values, _, field, _ = mminfo(io.BytesIO(data))
     _check_size(n_rows, n_columns, n_values, text)
     if field == "complex":

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from textclust.errors import InputError
 
 
+@lru_cache(4096)
 def name_key(name: str) -> str:
     """A column name without case, spacing, punctuation, or the "(2)" that tells equal names apart."""
     folded = unicodedata.normalize("NFKC", name).casefold()
@@ -22,15 +24,20 @@ ID = _tiers(
     "id",
     "docid documentid textid 编号 編號 文档编号 文档id",
     "uid uuid guid identifier articleid recordid rowid 序号 序號",
+    "eid ut utuniquewosid pmid responseid respondentid",
 )
-TEXT = _tiers("text 文本", "texts content contents body fulltext rawtext 内容 內容 正文 文本内容 內文")
+TEXT = _tiers("text 文本", "texts content contents body fulltext rawtext selftext 内容 內容 正文 文本内容 內文")
+ABSTRACT = _tiers("abstract abstractnote ab 摘要 summary摘要")
+TITLE = _tiers("title articletitle documenttitle reviewtitle ti 标题 標題 题名 题目 篇名 title题名", "headline subject")
 # These name the text only when the cells agree: a "comment" column may be a side note.
 MAYBE_TEXT = frozenset().union(
+    *ABSTRACT,
+    *TITLE,
     *_tiers(
-        "abstract answer article comment comments description doc document feedback headline message post query",
-        "question response review reviewtext sentence summary title tweet utterance",
-        "标题 標題 摘要 评论 評論 评论内容 描述 文章 文档 句子 问题 問題 留言 反馈",
-    )
+        "answer article comment comments description details doc document feedback message post query question",
+        "response review reviewtext sentence summary tweet utterance",
+        "评论 評論 评论内容 描述 文章 文档 句子 问题 問題 留言 反馈",
+    ),
 )
 LABEL = _tiers(
     "label 标签 標籤",

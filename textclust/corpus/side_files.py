@@ -9,15 +9,15 @@ from textclust.corpus import names
 from textclust.corpus.cells import unescape_cell
 from textclust.corpus.columns import count_distinct, find_column, find_id_column, is_prose
 from textclust.corpus.documents import ReadOptions
-from textclust.corpus.folders import TABLE_SUFFIXES
-from textclust.corpus.formats import locate, open_table, open_tables
+from textclust.corpus.formats import BY_SUFFIX
 from textclust.corpus.header import Expectation
+from textclust.corpus.inputs import locate, open_input
 from textclust.corpus.labels import canonical_labels
 from textclust.corpus.matrices import is_matrix, open_matrix
 from textclust.corpus.names import listed, name_key, usual_columns
+from textclust.corpus.readers.contract import RecordFile
 from textclust.corpus.streams import Blob
 from textclust.corpus.table import Table
-from textclust.corpus.text_file import Span, open_text
 from textclust.errors import InputError
 
 _LINK_KINDS = dict.fromkeys(["must", "mustlink", "ml", "必须"], True)
@@ -28,15 +28,18 @@ def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> lis
     """The non-blank lines of a word list, stripped. In a table, a line is a row's cells with spaces between."""
     with ExitStack() as cleanup:
         blob = locate(path, cleanup)
-        if blob.suffix in TABLE_SUFFIXES:
-            table = open_table(blob, Expectation(encoding, names.WORD[0], content="words"))
+        if blob.suffix in BY_SUFFIX:
+            table = _first_table(blob, Expectation(ReadOptions(encoding=encoding), names.WORD[0], "words"), cleanup)
             lines = [" ".join(filter(None, row)) for row in zip(*table.read(list(table.sample)).values(), strict=True)]
             if blob.suffix == ".csv":  # rows of unequal length are read as one column
                 lines = [re.sub(r"(?<=\w)[,;](?=\w)", " ", line) for line in lines]
         else:
-            file = open_text(blob, encoding)[0]
-            lines = [x for line, block in file.blocks(Span()) for x in file.decode_block(block, line).split("\n")]
+            lines = list(RecordFile(blob, ReadOptions(encoding=encoding)).lines())
     return [line.strip() for line in lines if line.strip()]
+
+
+def _first_table(blob: Blob, expected: Expectation, cleanup: ExitStack) -> Table:
+    return next(iter(open_input(blob, expected, cleanup).tables), Table(blob.name, "", {}, []))
 
 
 def read_stop_words(path: str | os.PathLike[str]) -> list[str]:
@@ -53,14 +56,14 @@ def read_labels(
 ) -> tuple[list[str] | None, list[str | None]]:
     """The ids (None if there are none) and labels of an assignments file, a labelled corpus or a list of labels."""
     tiers = names.LABEL + names.CLUSTER if prefer == "label" else names.CLUSTER + names.LABEL
-    fields = [field for field in (id_field, label_field) if field]
-    expected = Expectation(encoding, names.DOCUMENT_HEADERS.union(*tiers), fields, content="labels")
+    options = ReadOptions(id_field=id_field, label_field=label_field, encoding=encoding)
+    expected = Expectation(options, names.DOCUMENT_HEADERS.union(*tiers), "labels")
     with ExitStack() as cleanup:
         blob = locate(path, cleanup)
         if blob.path.is_file() and is_matrix(blob):
             parts = _matrix_labels(blob, encoding)
         else:
-            tables = [table for table in open_tables(blob, expected, cleanup)[0] if table.has_rows()]
+            tables = [table for table in open_input(blob, expected, cleanup).tables if table.has_rows()]
             parts = [_table_labels(table, tiers, id_field, label_field) for table in tables]
     labels = canonical_labels(label for _, labels in parts for label in labels)
     if not any(labels):
@@ -112,7 +115,7 @@ def read_links(path: str | os.PathLike[str], encoding: str | None = None) -> lis
     usual = frozenset().union(*names.LINK_FIRST, *names.LINK_SECOND, *names.LINK)
     with ExitStack() as cleanup:
         blob = locate(path, cleanup)
-        table = open_table(blob, Expectation(encoding, usual, content="labels"))
+        table = _first_table(blob, Expectation(ReadOptions(encoding=encoding), usual, "labels"), cleanup)
         columns = [column for role in roles for column in usual_columns(table.sample, role)[:1]]
         if len(columns) < 3:
             columns = list(table.sample)

@@ -1,24 +1,30 @@
 """Paths to partitions: everything is detected here, once, so that reading is plain work."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from textclust.corpus import limits
-from textclust.corpus.columns import ROW_NUMBERS, Columns, choose_columns, is_prose
+from textclust.corpus.batches import Plan, read_batches
+from textclust.corpus.columns import ROW_NUMBERS, Columns, choose_all_columns, is_prose
 from textclust.corpus.documents import Documents, Partition, Reader, ReadOptions
-from textclust.corpus.formats import locate, open_tables
+from textclust.corpus.formats import FORMAT_NAMES
 from textclust.corpus.header import Expectation
+from textclust.corpus.inputs import locate, open_input
 from textclust.corpus.matrices import is_matrix, open_matrix
 from textclust.corpus.names import DOCUMENT_HEADERS, listed, matching_columns, name_key, named_column
+from textclust.corpus.passages import UNITS
 from textclust.corpus.streams import Blob
-from textclust.corpus.table import Cells, Piece, Table
-from textclust.errors import InputError
+from textclust.corpus.table import SAMPLE_ROWS, Table
+from textclust.errors import InputError, check_whole
+from textclust.scores.labels import label_key
+
+_MOST_GROUP_COLUMNS = 8
+_MOST_GROUPS = 50
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,9 @@ class Source:
     files: list[Path]
     is_matrix: bool = False
     terms: list[str] | None = None
+    text_fields: tuple[str, ...] = ()  # none where the input has no named columns
+    carried: list[str] = field(default_factory=list)  # the keys of Documents.columns that --carry asked for
+    group_columns: list[str] = field(default_factory=list)  # and those that look like groups
 
     def batches(self) -> Iterator[Documents]:
         """All documents, in input order."""
@@ -46,12 +55,24 @@ def open_source(
     """Open files, folders, archives or "-" as one source. Files in `exclude` are passed over inside folders."""
     if not paths:
         raise InputError("There is no input. Name a file or a folder, or - for standard input.")
+    check_options(options)
     with ExitStack() as cleanup:
         blobs = [locate(path, cleanup) for path in paths]
         matrices = [blob.name for blob in blobs if blob.path.is_file() and is_matrix(blob)]
         if 0 < len(matrices) < len(blobs):
             raise InputError(f"{matrices[0]} is a matrix and cannot be read together with texts. Run them apart.")
         yield _matrix_source(blobs, options) if matrices else _text_source(blobs, options, exclude, cleanup)
+
+
+def check_options(options: ReadOptions) -> None:
+    for option, value, choices in (
+        ("--input-format", options.input_format or FORMAT_NAMES[0], FORMAT_NAMES),
+        ("--encoding-errors", options.encoding_errors, ("strict", "replace")),
+        ("--unit", options.unit, UNITS),
+    ):
+        if value not in choices:
+            raise InputError(f"{option} {value} is unknown. Choose one of: {', '.join(choices)}.")
+    check_whole("--header-row", options.header_row or 0, 0, SAMPLE_ROWS)
 
 
 def _matrix_source(blobs: list[Blob], options: ReadOptions) -> Source:
@@ -71,31 +92,70 @@ def _matrix_source(blobs: list[Blob], options: ReadOptions) -> Source:
 def _text_source(blobs: list[Blob], options: ReadOptions, exclude: Sequence[Path], cleanup: ExitStack) -> Source:
     if options.transpose:
         raise InputError(f"--transpose is for matrix files, and {blobs[0].name} is not one. Leave it out.")
-    fields = [*options.text_fields, *filter(None, (options.id_field, options.label_field)), *options.carry]
-    expected = Expectation(options.encoding, DOCUMENT_HEADERS, fields)
-    opened = [open_tables(blob, expected, cleanup, exclude, len(blobs) > 1) for blob in blobs]
-    tables = [table for tables, _ in opened for table in tables if table.has_rows()]
-    asides = [notice for _, contents in opened for notice in contents.notices]
+    opened = [open_input(b, Expectation(options, DOCUMENT_HEADERS), cleanup, exclude, len(blobs) > 1) for b in blobs]
+    tables, empty = list[Table](), list[Table]()
+    for table in (table for contents in opened for table in contents.tables):
+        (tables if table.has_rows() else empty).append(table)
+    asides = [notice for contents in opened for notice in contents.notices]
     if not tables:
         names = listed(blob.name for blob in blobs)
         raise InputError(" ".join([f"There are no documents in {names}. Check the path or the export.", *asides]))
-    if empty := [table.name for found, _ in opened for table in found if not table.has_rows()]:
-        asides.append(f"No documents in {listed(empty)}")
-    chosen = [choose_columns(table, options) for table in tables]
-    carried = _carried_columns(tables, chosen, options.carry)
-    has_labels = any(columns.label for columns in chosen)
+    if empty:
+        asides.append(f"No documents in {listed(table.name for table in empty)}")
+    return table_source(tables, options, asides, [path for contents in opened for path in contents.files])
 
-    readers: list[tuple[Reader, int | None]] = []
+
+def table_source(tables: list[Table], options: ReadOptions, asides: list[str], files: list[Path]) -> Source:
+    """Choose the columns of tables that have rows. `asides` are the notices so far."""
+    chosen = choose_all_columns(tables, options)
+    carried = _carried_columns(tables, chosen, options.carry)
+    named = {name: _column(name, option, tables) for name, option in options.columns.items()}
+    groups = [name for name in _group_columns(tables, chosen) if name not in named.values()] if options.groups else []
+    delivered = {name: name for name in (*carried, *groups)} | named
     described: dict[str, list[str]] = {}
-    for table, columns, carry in zip(tables, chosen, carried, strict=True):
-        size = table.size if len(table.pieces) == 1 else None
-        readers += [(partial(_batches, piece, table.name, columns, carry, has_labels), size) for piece in table.pieces]
+    for table, columns in zip(tables, chosen, strict=True):
         described.setdefault(_description(table, columns), []).append(table.name)
         asides += table.notices
-    notices = [f"{listed(names, 3)}: {description}" for description, names in described.items()]
-    return Source(
-        _partitions(readers), notices + _shortened(asides), [path for _, contents in opened for path in contents.files]
+    text_fields = (
+        name for t, c in zip(tables, chosen, strict=True) if t.has_header and not t.is_files for name in c.texts
     )
+    return Source(
+        partitions=_partitions(list(_readers(tables, chosen, delivered, options))),
+        notices=[f"{listed(names, 3)}: {description}" for description, names in described.items()] + _shortened(asides),
+        files=files,
+        text_fields=tuple(dict.fromkeys(text_fields)),
+        carried=carried,
+        group_columns=groups,
+    )
+
+
+def _readers(
+    tables: list[Table], chosen: list[Columns], delivered: dict[str, str], options: ReadOptions
+) -> Iterator[tuple[Reader, int | None]]:
+    """One for each piece of each table, with its size if it is a whole file."""
+    where: dict[str, set[str]] = {}
+    for column, value in options.where:
+        where.setdefault(_column(column, "--where", tables), set()).add(label_key(value))
+    # Once rows are dropped or split, nobody after the reader can tell their numbers.
+    must_number = (where or options.unit != "document") and not all(columns.id for columns in chosen)
+    has_labels = any(columns.label for columns in chosen)
+    rows_before = 0
+    for table, columns in zip(tables, chosen, strict=True):
+        names = list(table.sample)
+        own = {name: next(iter(matching_columns(name, names)), None) for name in (*delivered.values(), *where)}
+        plan = Plan(
+            file=table.name,
+            columns=columns,
+            delivered={name: own[column] for name, column in delivered.items()},
+            where=[(own[column], values) for column, values in where.items()],
+            has_labels=has_labels,
+            unit=options.unit,
+        )
+        for piece in table.pieces:
+            size = table.size if len(table.pieces) == 1 else None
+            yield partial(read_batches, piece, plan, rows_before if must_number else None), size
+            if must_number and piece is not tables[-1].pieces[-1]:
+                rows_before += sum(len(cells[names[0]]) for cells in piece(names[:1], Counter()))
 
 
 def _partitions(readers: list[tuple[Reader, int | None]]) -> list[Partition]:
@@ -118,7 +178,7 @@ def _shortened(notices: list[str], most: int = 20) -> list[str]:
 
 
 def _description(table: Table, columns: Columns) -> str:
-    if table.form.startswith("one document per file"):
+    if table.is_files:
         return table.form + ("; labels from folder names" if columns.label else "")
     if len(table.sample) == 1 and not table.has_header:
         return f"{table.form}; {ROW_NUMBERS}"
@@ -127,58 +187,33 @@ def _description(table: Table, columns: Columns) -> str:
     return f"{table.form}; {columns}" + (f"; --text-field can add {listed(unused, 3)}" if unused else "")
 
 
-def _carried_columns(tables: list[Table], chosen: list[Columns], carry: Sequence[str]) -> list[dict[str, str | None]]:
-    """For each table, the same output names, each with its own column, or None where it lacks one."""
+def _column(name: str, option: str, tables: list[Table]) -> str:
+    """The column that the user means, in the first table that has it."""
+    table = next((table for table in tables if matching_columns(name, list(table.sample))), tables[0])
+    return named_column(name, list(table.sample), option, table.name)
+
+
+def _carried_columns(tables: list[Table], chosen: list[Columns], carry: Sequence[str]) -> list[str]:
     outputs: list[str] = []
-    for field in carry:
-        if field == "*":
-            for table, columns in zip(tables, chosen, strict=True):
-                seen = set(map(name_key, outputs))
-                outputs += [name for name in table.sample if name != columns.id and name_key(name) not in seen]
-        else:
-            table = next((table for table in tables if matching_columns(field, list(table.sample))), tables[0])
-            outputs.append(named_column(field, list(table.sample), "--carry", table.name))
-    return [{name: next(iter(matching_columns(name, list(t.sample))), None) for name in outputs} for t in tables]
+    for name in carry:
+        if name != "*":
+            outputs.append(_column(name, "--carry", tables))
+            continue
+        for table, columns in zip(tables, chosen, strict=True):
+            seen = set(map(name_key, outputs))
+            outputs += [name for name in table.sample if name != columns.id and name_key(name) not in seen]
+    return list(dict.fromkeys(outputs))
 
 
-def _batches(
-    piece: Piece, file: str, columns: Columns, carry: dict[str, str | None], has_labels: bool
-) -> Iterator[Documents]:
-    wanted = dict.fromkeys([*columns.texts, columns.id, columns.label, *carry.values()])
-    for cells in piece([name for name in wanted if name is not None]):
-        texts = _texts(cells, columns.texts)
-        absent: list[str | None] = [None] * len(texts)
-        ids = None if columns.id is None else [value or "" for value in cells[columns.id]]
-        labels = [x if x and not x.isspace() else None for x in cells[columns.label]] if columns.label else absent
-        carried = {name: absent if column is None else cells[column] for name, column in carry.items()}
-        for rows in _batch_rows(texts, ids, file):
-            yield Documents(
-                texts[rows],
-                None if ids is None else ids[rows],
-                labels[rows] if has_labels else None,
-                {name: values[rows] for name, values in carried.items()},
-            )
-
-
-def _texts(cells: Cells, columns: Sequence[str]) -> list[str]:
-    if len(columns) == 1:
-        return [text or "" for text in cells[columns[0]]]
-    return ["\n".join(filter(None, parts)) for parts in zip(*(cells[name] for name in columns), strict=True)]
-
-
-def _batch_rows(texts: list[str], ids: list[str] | None, file: str) -> Iterator[slice]:
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    if lengths.max(initial=0) > limits.MAX_DOCUMENT_CHARACTERS:
-        row = int(lengths.argmax())
-        which = repr(ids[row]) if ids else f"that starts {texts[row][:40]!r}"
-        raise InputError(
-            f"{file}: the document {which} has {lengths[row]:,} characters, over the limit of "
-            f"{limits.MAX_DOCUMENT_CHARACTERS:,}. Split it into shorter documents."
-        )
-    ends, start = lengths.cumsum(), 0
-    while start < len(texts):
-        # The slack spares a block that was read as one batch a tiny second one.
-        room = ends[start] + 1.05 * limits.BATCH_BYTES
-        stop = min(int(np.searchsorted(ends, room, "right")), start + limits.BATCH_ROWS)
-        yield slice(start, stop)
-        start = stop
+def _group_columns(tables: list[Table], chosen: list[Columns]) -> list[str]:
+    """Columns with a few short values that repeat."""
+    values: dict[str, Counter[str]] = {}
+    for table, columns in zip(tables, chosen, strict=True):
+        for name, cells in table.sample.items():
+            if name not in (*columns.texts, columns.id, columns.label):
+                values.setdefault(name, Counter()).update(filter(None, cells))
+    return [
+        name
+        for name, found in values.items()
+        if 2 <= len(found) <= min(_MOST_GROUPS, found.total() / 2) and max(map(len, found)) <= 100
+    ][:_MOST_GROUP_COLUMNS]

@@ -1,16 +1,16 @@
 """A text file as blocks of whole records in UTF-8, and its division into spans that can be read apart."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeAlias
 
-import numpy as np
-
 from textclust.corpus import limits
 from textclust.corpus.decoding import codec_name, decode, detect_encoding
-from textclust.corpus.streams import Blob
+from textclust.corpus.documents import Counts, ReadOptions
+from textclust.corpus.streams import Blob, count_lines
 from textclust.errors import InputError
 
 # The length of the whole records at the start of some bytes.
@@ -41,6 +41,7 @@ class TextFile:
 
     blob: Blob
     encoding: str
+    replaces_damage: bool = False
     ends_in_cr: bool = False
     first_line: int = 1  # titles and the header come before it
 
@@ -48,19 +49,20 @@ class TextFile:
     def name(self) -> str:
         return self.blob.name
 
-    def strings(self, size: int, span: Span) -> Iterator[str]:
+    def strings(self, size: int, span: Span, counts: Counts) -> Iterator[str]:
         """The text, from `size` bytes at a time."""
-        texts = decode(self.blob.chunks(size, span.start, span.stop), self.encoding, self.name, span.line)
+        chunks = self.blob.chunks(size, span.start, span.stop)
+        texts = decode(chunks, self.encoding, self.name, span.line, counts if self.replaces_damage else None)
         for text in chain([next(texts).lstrip("\ufeff")], texts):
             yield text.replace("\r", "\n") if self.ends_in_cr else text
 
-    def blocks(self, span: Span, cut: Cut = whole_lines) -> Iterator[tuple[int, bytes]]:
+    def blocks(self, span: Span, counts: Counts, cut: Cut = whole_lines) -> Iterator[tuple[int, bytes]]:
         """Whole records, with the number of their first line. The parser must still check that they are UTF-8."""
-        if self.encoding == "utf-8" and not self.ends_in_cr:
+        if self.encoding == "utf-8" and not (self.ends_in_cr or self.replaces_damage):
             raw = self.blob.chunks(limits.BATCH_BYTES, span.start, span.stop)
             chunks: Iterable[bytes] = chain([next(raw, b"").removeprefix(b"\xef\xbb\xbf")], raw)
         else:
-            chunks = (text.encode(errors="replace") for text in self.strings(limits.BATCH_BYTES, span))
+            chunks = (text.encode(errors="replace") for text in self.strings(limits.BATCH_BYTES, span, counts))
         for _, line, block in self._records(chunks, span.line, cut):
             yield line, block
 
@@ -70,7 +72,7 @@ class TextFile:
 
     def spans(self, cut: Cut = whole_lines) -> list[Span]:
         """The file in shares of about one partition each, if it can be entered in the middle."""
-        is_large = self.blob.path.stat().st_size > 1.25 * limits.PARTITION_BYTES
+        is_large = self.blob.size > 1.25 * limits.PARTITION_BYTES
         if not (is_large and _SPLITTABLE.match(self.encoding) and self.blob.is_plain()) or self.ends_in_cr:
             return [Span()]
         spans = [Span()]
@@ -95,24 +97,29 @@ class TextFile:
             data = b"".join(pending)
             end = cut(data)
             if end:
-                yield offset, line, data[:end]
-                line += int(np.count_nonzero(np.frombuffer(data, np.uint8, end) == ord("\n")))
+                yield offset, line, (block := data[:end])
+                line += count_lines(block)
             pending, offset, size, tried = [data[end:]], offset + end, size - end, 0 if end else size
             limits.check_record_size(size, f"{self.name}, line {line}")
         if size:
             yield offset, line, b"".join(pending).removesuffix(b"\x1a").removesuffix(b"\n") + b"\n"
 
 
-def open_text(blob: Blob, encoding: str | None) -> tuple[TextFile, str]:
-    """The file, and its first lines, from which its format can be told."""
-    encoding = codec_name(encoding) if encoding else detect_encoding(blob.chunks(4 * _HEAD_BYTES))
+def settle_encoding(blob: Blob, options: ReadOptions) -> str:
+    named = options.encoding and codec_name(options.encoding)
+    encoding = named or blob.encoding or detect_encoding(blob.chunks(4 * _HEAD_BYTES), blob.name)
     if encoding is None:
         raise InputError(
             f"{blob.name} is not text, nor another format that can be read. Export it as CSV, JSON Lines or plain "
             "text; if it is text, name its encoding with --encoding."
         )
-    file, head = TextFile(blob, encoding), ""
-    for text in file.strings(_HEAD_BYTES, Span()):
+    return encoding
+
+
+def open_text(blob: Blob, options: ReadOptions) -> tuple[TextFile, str]:
+    """The file, and its first lines, from which its layout can be told."""
+    file, head = TextFile(blob, settle_encoding(blob, options), options.encoding_errors == "replace"), ""
+    for text in file.strings(_HEAD_BYTES, Span(), Counter()):
         if text and (head.count("\n") >= _HEAD_LINES or len(head) >= limits.BATCH_BYTES):
             head = head[: head.rfind("\n") + 1] or head
             break

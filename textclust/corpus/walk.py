@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textclust.corpus.names import listed
-from textclust.corpus.streams import printable_path, reading
+from textclust.corpus.streams import printable_path, read_errors
 from textclust.files import NAMES_FILE, REPORT_FILE, RESULT_FILES, SUMMARY_FILE, TABLE_FILE
 
 HIDDEN = "hidden or system"
@@ -47,7 +47,7 @@ def list_files(folder: str | os.PathLike[str], exclude: Sequence[Path] = ()) -> 
     files, skipped, seen = {}, {}, {root}
     folders = [("", root)]
     for prefix, current in folders:
-        with reading(printable_path(current)), os.scandir(current) as found:
+        with read_errors(printable_path(current)), os.scandir(current) as found:
             entries = sorted(found, key=lambda entry: entry.name)
         for entry in entries:
             name = prefix + printable_path(entry.name)

@@ -13,7 +13,7 @@ import polars as pl
 
 from textclust.corpus import Source, escape_cells, list_files, open_source
 from textclust.corpus.cells import valid_unicode
-from textclust.corpus.streams import printable_path, reading
+from textclust.corpus.streams import printable_path, read_errors
 from textclust.errors import InputError
 from textclust.files import NAMES_FILE, SUMMARY_FILE, TABLE_FILE, refuse_overwriting, staged
 from textclust.jobs.cluster import ClusterJob, cluster_source
@@ -142,7 +142,7 @@ def _contents(dump: Path, source: Source, output: Path) -> list[tuple[str, str]]
 
 
 def _file_digest(path: Path) -> str:
-    with reading(printable_path(path)), path.expanduser().open("rb") as file:
+    with read_errors(printable_path(path)), path.expanduser().open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

@@ -7,19 +7,21 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from textclust.corpus import list_files, skip_notices
-from textclust.corpus.folders import HTML_SUFFIXES, TABLE_SUFFIXES
-from textclust.corpus.streams import content_suffix, printable_path
+from textclust.corpus import ReadOptions, list_files, skip_notices
+from textclust.corpus.compression import COMPRESSED_SUFFIX
+from textclust.corpus.formats import BY_SUFFIX, TEXT, identify
+from textclust.corpus.streams import Blob, content_suffix, printable_path
 from textclust.corpus.walk import RESULT
 from textclust.errors import InputError
 from textclust.files import NAMES_FILE, TABLE_FILE, staged
 from textclust.progress import notify
 
-_DUMP_SUFFIXES = {*TABLE_SUFFIXES, ".zip", ".tar", ".tgz", ".mtx", ".mat"}
-_DOCUMENT_SUFFIXES = {*HTML_SUFFIXES, ".txt", ".md", ".markdown", ""}
-_SUFFIXES = re.compile(r"(?<=.)(\.[a-z]\w{0,7})?(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_PACKED_SUFFIXES = {".zip", ".tar", ".tgz", ".mtx", ".mat"}
+_TEXT_SUFFIXES = {".txt", ".md", ".markdown", ""}
+_SUFFIXES = re.compile(rf"(?<=.)(\.[a-z]\w{{0,7}})?({COMPRESSED_SUFFIX})?$", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 
 
@@ -49,22 +51,34 @@ def _dumps_in(path: Path, output: Path) -> list[Path]:
         listing = list_files(path, [output])
     except InputError:  # a file, or a fault that this dump's own run will report
         return [path]
-    names = list(listing.files)
-    loose = [name for name in names if "/" not in name]
-    skipped = {name: "no table, archive or matrix" for name in loose if content_suffix(name) not in _DUMP_SUFFIXES}
+    kinds = {name: _kind(name, file) for name, file in listing.files.items()}
+    loose = [name for name in kinds if "/" not in name]
+    skipped = {name: "no table, dump, archive or matrix" for name in loose if kinds[name] != "dump"}
     # One table beside subfolders of documents is more likely their index than a dump.
-    if not (_mostly_dumps(names) or (len(loose) - len(skipped) > 1 and _mostly_dumps(loose))):
+    if not (_mostly_dumps(kinds.values()) or (len(loose) - len(skipped) > 1 and _mostly_dumps(map(kinds.get, loose)))):
         return [path]
     results = {name: why for name, why in listing.skipped.items() if why == RESULT}
     notify(*skip_notices(printable_path(path), skipped | results))
-    entries = {name.partition("/")[0] for name in names if name not in skipped}
+    entries = {name.partition("/")[0] for name in kinds if name not in skipped}
     return sorted(entry for entry in path.iterdir() if printable_path(entry.name) in entries)
 
 
-def _mostly_dumps(names: Iterable[str]) -> bool:
-    suffixes = [content_suffix(name) for name in names]
-    n_dumps = sum(suffix in _DUMP_SUFFIXES for suffix in suffixes)
-    return n_dumps >= max(1, sum(suffix in _DOCUMENT_SUFFIXES for suffix in suffixes))
+def _kind(name: str, path: Path) -> str | None:
+    """Dump or document. Exports such as savedrecs.txt and wiki_00 are told only by their content."""
+    suffix = content_suffix(name)
+    if suffix in _PACKED_SUFFIXES:
+        return "dump"
+    format = BY_SUFFIX.get(suffix)
+    with suppress(InputError):  # a fault is for the run itself to report
+        format = format or identify(Blob(path, name), ReadOptions())[0]
+    if format and format is not TEXT:
+        return "document" if format.is_document else "dump"
+    return "document" if suffix in _TEXT_SUFFIXES else None
+
+
+def _mostly_dumps(kinds: Iterable[str | None]) -> bool:
+    counts = Counter(kinds)
+    return counts["dump"] >= max(1, counts["document"])
 
 
 def claim_folders(dumps: Sequence[Path], output: Path) -> list[str]:

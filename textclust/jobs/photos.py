@@ -7,7 +7,7 @@ from typing import Any
 
 from textclust.arrays import as_sparse
 from textclust.corpus import Documents, Partition, Source, list_files, skip_notices
-from textclust.corpus.streams import reading
+from textclust.corpus.streams import read_errors
 from textclust.errors import InputError
 from textclust.features.photos import PHOTO_SUFFIXES, photo_features, thumbnail
 from textclust.jobs.cluster import ClusterJob, cluster_source
@@ -26,7 +26,7 @@ def open_photos(inputs: Sequence[str], threads: int, exclude: Sequence[Path] = (
     labels: list[str | None] = []
     notices = []
     for given in inputs:
-        with reading(given):
+        with read_errors(given):
             is_folder = Path(given).is_dir()
         if is_folder:
             listing = list_files(given, exclude)

@@ -1,7 +1,9 @@
 """Which labels are missing, which are the same, and how they are shown."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from textclust.arrays import Ints
 
 Label: TypeAlias = int | str
+_WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0+$")  # as pandas and spreadsheets save one
 
 
 def tidy_label(label: object) -> Label | None:
@@ -26,8 +29,18 @@ def tidy_label(label: object) -> Label | None:
 
 
 def label_key(label: Label) -> str:
-    """What the spellings of one label share. Letter case, outer spaces and 1 against "1" make no difference."""
-    return unicodedata.normalize("NFC", str(label).strip().casefold())
+    """What the spellings of one label share: case, outer spaces, Unicode form and 1, "1" or "1.0" do not matter."""
+    key = unicodedata.normalize("NFC", unicodedata.normalize("NFD", str(label).strip()).casefold())
+    return _WHOLE_NUMBER.sub(r"\1", key)
+
+
+def merge_spellings(labels: Iterable[object]) -> list[Label | None]:
+    """Each label in the commonest of its spellings; None if it is missing or blank."""
+    tidied = [label.strip() or None if type(label) is str else tidy_label(label) for label in labels]
+    counts = Counter(label for label in tidied if label is not None)
+    names, places = number_labels(list(counts), list(counts.values()))
+    spelling = {label: names[place] for label, place in zip(counts, places, strict=True)}
+    return [None if label is None else spelling[label] for label in tidied]
 
 
 def number_labels(labels: Sequence[Label], counts: Sequence[int]) -> tuple[list[Label], Ints]:

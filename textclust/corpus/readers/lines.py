@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal
 
+from textclust.corpus.documents import Counts
+from textclust.corpus.streams import count_lines
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.corpus.text_file import Span, TextFile
 
@@ -43,6 +45,8 @@ def _cells(lines: list[str], tag: _Tag) -> Cells:
     return {"1": [row[0] for row in rows], "2": [row[1] for row in rows]}
 
 
-def _read(file: TextFile, span: Span, tag: _Tag, _: Sequence[str]) -> Iterator[Cells]:
-    for line, block in file.blocks(span):
-        yield _cells(_filled_lines(file.decode_block(block, line)), tag)
+def _read(file: TextFile, span: Span, tag: _Tag, _: Sequence[str], counts: Counts) -> Iterator[Cells]:
+    for line, block in file.blocks(span, counts):
+        lines = _filled_lines(file.decode_block(block, line))
+        counts["blank lines skipped", file.name] += count_lines(block) - len(lines)
+        yield _cells(lines, tag)
