@@ -1,9 +1,9 @@
-"""What happens around every method: order and merge the rows, settle k, honour constraints, learn the rule."""
+"""What happens around every method: settle k, honour constraints, number the clusters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -14,7 +14,7 @@ from textclust.errors import InputError, check_whole
 from textclust.methods.apcesa import PAPER, apcesa
 from textclust.methods.choice import Choice, choose_k
 from textclust.methods.plain import ap, ap_kmeans, kmeans
-from textclust.methods.rows import Outcome, Rows, Task
+from textclust.methods.rows import Outcome, Task
 from textclust.methods.rule import Rule
 from textclust.methods.selective import selective
 from textclust.progress import stage
@@ -36,20 +36,22 @@ METHODS: dict[str, Method] = {
 _FIND_THEIR_OWN_COUNT = {METHODS[name] for name in ("ap", "fast-ap", "ap-kmeans")}
 
 
+Structure = Literal["clear", "weak", "none"]
+
+
 @dataclass(frozen=True)
 class Clustering:
-    """The result on the distinct `rows`. Given row i is a copy of `inverse[i]`; `first` leads back to a given row."""
+    """Nested `levels`, coarsest first: each cluster lies wholly within one of the level before."""
 
-    rows: Rows
-    first: Ints
-    inverse: Ints
-    outcome: Outcome
-    rule: Rule
-    choice: Choice | None
+    levels: list[Outcome]
+    main: int = 0  # a position among the levels
+    structure: Structure = "clear"
+    choice: Choice | None = None
 
     @property
-    def labels(self) -> Ints:
-        return self.outcome.labels[self.inverse]
+    def outcome(self) -> Outcome:
+        """The main level."""
+        return self.levels[self.main]
 
     def diagnostics(self) -> dict[str, Any]:
         """How the run went, as plain values."""
@@ -69,15 +71,10 @@ def check_task(n_clusters: object, n_members: object, seed: object) -> None:
     check_whole("The seed", seed, 0, 2**32 - 1)
 
 
-def cluster_rows(task: Task, method: Method, count_copies: bool = False) -> Clustering:
-    """Run a method on rows in any order, with any copies. Clusters are numbered from the largest.
-
-    Their size is the number of distinct rows or, with `count_copies`, of all rows.
-    """
+def cluster_rows(task: Task, method: Method) -> Clustering:
+    """Run a method on distinct rows, as `Rows.distinct` gives them. A level's clusters are numbered from the largest."""
     check_task(task.n_clusters, task.n_members, task.seed)
-    keys, first, inverse = np.unique(task.rows.keys(), return_index=True, return_inverse=True)
-    constraints = None if task.constraints is None else task.constraints.merged(inverse, len(keys))
-    task = replace(task, rows=task.rows.take(first), constraints=constraints)
+    constraints = task.constraints
     _check_count(task)
     with threadpool_limits(1, "blas"):  # rounding would otherwise depend on the number of cores
         choice = None
@@ -86,22 +83,19 @@ def cluster_rows(task: Task, method: Method, count_copies: bool = False) -> Clus
                 choice = choose_k(task)
             task = replace(task, n_clusters=choice.chosen)
         outcome = method(task)
-    labels = fill_empty_clusters(outcome.labels, task.n_clusters or 1)
+    labels = fill_empty_clusters(outcome.labels, task.k if task.n_clusters else 1)
     if constraints is not None and constraints.violations(labels):
-        rule = Rule.fit(task.rows, keys, labels)
+        rule = Rule.fit(task.rows, task.rows.keys(), labels)
         scores = np.vstack([rule.judge(block)[1] for block in task.rows.blocks(len(rule.sizes))])
         scores[np.arange(len(labels)), labels] += 1  # only constrained rows should move
         labels = constraints.assign(scores)
-    labels = _number_by_size(labels, np.bincount(inverse) if count_copies else None)
-    return Clustering(
-        task.rows, first, inverse, replace(outcome, labels=labels), Rule.fit(task.rows, keys, labels), choice
-    )
+    return Clustering(levels=[replace(outcome, labels=number_by_size(labels))], choice=choice)
 
 
 def _check_count(task: Task) -> None:
-    k, n_rows = task.n_clusters, len(task.rows)
-    if k is None:
+    if task.n_clusters is None:
         return
+    k, n_rows = task.k, len(task.rows)
     if k > n_rows:
         raise InputError(f"Cannot make {k} clusters from {n_rows} distinct documents. Ask for at most {n_rows}.")
     if task.constraints is not None:
@@ -114,6 +108,7 @@ def _check_count(task: Task) -> None:
             )
 
 
-def _number_by_size(labels: Ints, weights: Ints | None) -> Ints:
+def number_by_size(labels: Ints, weights: Ints | None = None) -> Ints:
+    """The labels from 0 for the largest cluster. Of equal ones, that of the earlier row comes first."""
     _, first, labels = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.lexsort((first, -np.bincount(labels, weights))))[labels].astype(np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from textclust.affinity import Constraints, row_keys
-from textclust.arrays import Floats, Ints, Keys, Matrix, Sparse, as_sparse, with_values
+from textclust.arrays import Bools, Floats, Ints, Keys, Matrix, Sparse, as_sparse, with_values
 from textclust.errors import InputError
 from textclust.weighting import tfidf
 
@@ -42,8 +42,16 @@ class Rows:
     def keys(self) -> Keys:
         return row_keys(self.identity)
 
+    def distinct(self) -> tuple["Rows", Ints, Ints]:
+        """Each row once, by ascending key; the first given row that each stands for; and the place of every given row."""
+        _, first, row_of = np.unique(self.keys(), return_index=True, return_inverse=True)
+        return self.take(first), first, row_of
+
     def take(self, index: Ints | slice) -> "Rows":
-        return Rows(*(None if view is None else view[index] for view in (self.counts, self.vectors)))
+        return Rows(
+            counts=None if self.counts is None else self.counts[index],
+            vectors=None if self.vectors is None else self.vectors[index],
+        )
 
     def blocks(self, n_clusters: int) -> list["Rows"]:
         """Consecutive rows, few enough that their scores for every cluster take little memory."""
@@ -65,20 +73,29 @@ def looks_like_counts(matrix: Matrix) -> bool:
 
 @dataclass(frozen=True)
 class Task:
-    """One clustering problem. Its rows are distinct and in random order."""
+    """One clustering problem. Its rows are distinct and in the order of their keys, which is a random one."""
 
     rows: Rows
-    n_clusters: int | None  # None only for the methods that find their own count
+    n_clusters: int | tuple[int, ...] | None  # several counts, ascending, are nested levels; None is to be chosen
     constraints: Constraints | None = None
     n_members: int | None = None
     select: bool = False  # keep one member of each group of similar ones
     seed: int = 0
     threads: int = 1
+    copies: Floats | None = None  # how many rows of the input each row stands for
+    word_columns: Bools | None = None  # False for a column that is derived from others, such as a part of a word
+
+    @property
+    def k(self) -> int:
+        """The count, once it is settled to be a single one."""
+        assert self.n_clusters is not None
+        assert not isinstance(self.n_clusters, tuple)
+        return self.n_clusters
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Labels from 0, and whatever else the method can tell about them."""
+    """One level of clusters: labels from 0, and whatever else the method can tell about them."""
 
     labels: Ints
     exemplars: Ints | None = None  # rows, in no particular order
@@ -86,3 +103,9 @@ class Outcome:
     kept: Ints | None = None  # the positions of the members that were used
     embedding: Floats | None = None
     diagnostics: dict[str, Any] = field(default_factory=dict)
+    quality: Floats | None = None  # of each cluster
+    strayed: Bools | None = None  # for each cluster, whether it bears a known label but holds mostly something else
+
+    @property
+    def n_clusters(self) -> int:
+        return int(self.labels.max()) + 1
