@@ -3,18 +3,20 @@
 import numpy as np
 
 from benchmarks.common import CORPORA, announced, make_parser, print_figures
-from benchmarks.labelled import Labelled, fit
+from benchmarks.labelled import Labelled
 from textclust import TextClusterer
 from textclust.arrays import Bools, Ints, Keys
-from textclust.model import Prepared, Settings
+from textclust.model import Settings
+from textclust.pipeline import Result
 
 KNOWN_PER_TOPIC = 10
 N_PAIRS = 500
 
 
-def without_copies(corpus: Labelled, prepared: Prepared) -> Bools:
+def without_copies(corpus: Labelled, result: Result) -> Bools:
     """Guidance goes only to documents whose terms no other has. A copy would score for free, or contradict it."""
-    rows, texts = prepared.encoded.rows.keys(), prepared.sample.keys[prepared.encoded.usable]
+    usable = result.features.usable
+    rows, texts = result.features.row_of[usable], result.sample.keys[usable]
     return _occurs_once(corpus.keys) & np.isin(corpus.keys, texts[_occurs_once(rows)])
 
 
@@ -32,7 +34,9 @@ def with_known(corpus: Labelled, eligible: Bools, unguided: Ints, seed: int) -> 
         is_known[rows[: min(KNOWN_PER_TOPIC, (len(rows) + 1) // 2)]] = True
     known = np.where(is_known, corpus.topics.astype(object), None)
     model = TextClusterer(corpus.k, random_state=seed).fit(corpus.documents, known=known)
-    names = np.array([*(cluster.name for cluster in model.clusters_), ""])  # the last is for cluster -1
+    names = np.array(
+        [*(cluster.name.removeprefix("Mixed: ") for cluster in model.clusters_), ""]
+    )  # the last is for cluster -1
     rest = corpus.where(~is_known)
     answers = rest.matched_topics(unguided[~is_known]), names[model.labels_[~is_known]]
     return [float(np.mean(answer == rest.topics)) for answer in answers]
@@ -53,9 +57,9 @@ def main() -> None:
     known, pairs = {}, {}
     for name in announced(options.corpora):
         corpus = Labelled.read(CORPORA[name])
-        prepared, seeds = corpus.prepare(), range(options.seeds)
-        eligible = without_copies(corpus, prepared)
-        unguided = [fit(prepared, Settings(corpus.k, seed=seed)).assign(corpus.documents).cluster for seed in seeds]
+        seeds = range(options.seeds)
+        results = [corpus.fit(Settings(corpus.k, seed=seed)) for seed in seeds]
+        eligible, unguided = without_copies(corpus, results[0]), [corpus.assign(result).cluster for result in results]
         known[name] = np.mean([with_known(corpus, eligible, unguided[s], s) for s in seeds], axis=0).tolist()
         pairs[name] = np.mean([with_pairs(corpus, eligible, unguided[s], s) for s in seeds], axis=0).tolist()
     seeds_note = f"Mean of {options.seeds} seed(s), each with its own draw."

@@ -10,17 +10,19 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from benchmarks.common import Corpus
 from textclust import read_corpus
-from textclust.arrays import Bools, Floats, Ints, Keys
-from textclust.model import Assigner, Documents, Prepared, Sample, Settings, fit_model, prepare
-from textclust.model.sample import document_keys, take
+from textclust.arrays import Bools, Ints, Keys
+from textclust.corpus.documents import Content, Documents
+from textclust.model import Assignment, Settings
+from textclust.model.sample import document_keys
 from textclust.parallel import count_threads
+from textclust.pipeline import Extras, Result, fit
 
 ALL_CORES = count_threads(None)
 
 
 @dataclass(frozen=True)
 class Labelled:
-    documents: Documents
+    documents: Content
     topics: np.ndarray
 
     @classmethod
@@ -38,12 +40,15 @@ class Labelled:
         return document_keys(self.documents)
 
     def where(self, chosen: Bools) -> "Labelled":
-        return replace(self, documents=take(self.documents, np.flatnonzero(chosen)), topics=self.topics[chosen])
+        return replace(
+            self, documents=Documents(self.documents).take(np.flatnonzero(chosen)).content, topics=self.topics[chosen]
+        )
 
-    def prepare(self, jobs: int = ALL_CORES, embeddings: Floats | None = None) -> Prepared:
-        """Tokenize the default sample, once for any number of fits."""
-        settings = Settings(self.k)
-        return prepare(Sample.draw([Sample.of(self.documents)], settings.sample), settings, jobs, embeddings=embeddings)
+    def fit(self, settings: Settings, **extras: object) -> Result:
+        return fit(Documents(self.documents), settings, ALL_CORES, Extras(**extras))
+
+    def assign(self, result: Result) -> Assignment:
+        return result.assigner()(self.documents, self.keys, None)
 
     def nmi(self, labels: Ints) -> float:
         return float(normalized_mutual_info_score(self.topics, labels))
@@ -57,7 +62,3 @@ class Labelled:
         names = np.full(len(clusters), "", self.topics.dtype)
         names[real[rows]] = np.unique(self.topics)[columns]
         return names[positions]
-
-
-def fit(prepared: Prepared, settings: Settings) -> Assigner:
-    return fit_model(prepared, settings, ALL_CORES, prepared.sample.name).assigner

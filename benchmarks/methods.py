@@ -14,13 +14,15 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score, precision_recall_fscore_support
 
 from benchmarks.common import CORPORA, MATRICES, announced, corpora_folder, make_parser, print_figures, print_section
-from benchmarks.labelled import ALL_CORES, Labelled, fit
+from benchmarks.labelled import ALL_CORES, Labelled
 from textclust.affinity import find_exemplars
 from textclust.arrays import Ints
+from textclust.features.encoded import Features
 from textclust.jobs.photos import open_photos
-from textclust.methods import METHODS, Clustering
+from textclust.methods import METHODS
 from textclust.methods.apcesa import DEFAULT, PAPER, Recipe
-from textclust.model import Prepared, Sample, Settings, prepare
+from textclust.model import Settings
+from textclust.model.grouping import Grouping, group_rows
 
 SELECTING = "apcesa, select"
 VARIANTS = {**{name: Settings(method=name) for name in METHODS}, SELECTING: Settings(select=True)}
@@ -35,19 +37,18 @@ DISTINCT_PHOTOS = ["buses", "dinosaurs", "flowers", "horses"]
 class Scorer:
     """Scores labels of a clustering's distinct rows on all the documents of the sample, copies included."""
 
-    prepared: Prepared
+    features: Features
     places: Ints
     documents: Labelled
 
     @classmethod
-    def of(cls, corpus: Labelled) -> "Scorer":
-        prepared = corpus.prepare(jobs=1)
-        sampled = corpus.where(np.isin(corpus.keys, prepared.sample.keys))
-        return cls(prepared, np.searchsorted(prepared.sample.keys, sampled.keys), sampled)
+    def of(cls, corpus: Labelled, raw: bool) -> "Scorer":
+        result = corpus.fit(Settings(corpus.k, raw=raw, members=1))
+        sampled = corpus.where(np.isin(corpus.keys, result.sample.keys))
+        return cls(result.features, np.searchsorted(result.sample.keys, sampled.keys), sampled)
 
-    def nmi(self, clustering: Clustering, labels: Ints) -> float:
-        relabelled = replace(clustering, outcome=replace(clustering.outcome, labels=labels))
-        return self.documents.nmi(self.prepared.labels(relabelled)[self.places])
+    def nmi(self, grouping: Grouping, labels: Ints) -> float:
+        return self.documents.nmi(self.features.per_document(labels[grouping.place_of])[self.places])
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,12 @@ def last_step(name: str, embedding: np.ndarray, k: int, recipe: Recipe, seed: in
     return KMeans(k, n_init=1 if name == "k-means" else 10, random_state=seed).fit_predict(embedding)
 
 
-def compare_last_steps(scorer: Scorer, clustering: Clustering, k: int, recipe: Recipe) -> list[float]:
+def compare_last_steps(scorer: Scorer, grouping: Grouping, k: int, recipe: Recipe) -> list[float]:
     """Each last step's NMI, then each one's ANMI, then each one's agreement between seeds."""
-    outcome, figures = clustering.outcome, []
+    outcome, figures = grouping.clustering.outcome, []
     for name in LAST_STEPS:
         runs = [last_step(name, outcome.embedding, k, recipe, seed) for seed in range(LAST_STEP_SEEDS)]
-        quality = fmean(scorer.nmi(clustering, labels) for labels in runs)
+        quality = fmean(scorer.nmi(grouping, labels) for labels in runs)
         agreement = fmean(adjusted_rand_score(*pair) for pair in combinations(runs, 2))
         figures.append([quality, fmean(anmi(labels, outcome.members) for labels in runs), agreement])
     return np.transpose(figures).ravel().tolist()
@@ -84,16 +85,21 @@ def compare_last_steps(scorer: Scorer, clustering: Clustering, k: int, recipe: R
 
 def measure(name: str, n_seeds: int) -> Figures:
     corpus = Labelled.read((CORPORA | MATRICES)[name])
-    scorer, figures = Scorer.of(corpus), Figures({}, {}, {}, {})
-    excerpt = corpus.where(np.arange(len(corpus.topics)) < 100).prepare(jobs=1)
+    scorers, figures = {raw: Scorer.of(corpus, raw) for raw in (False, True)}, Figures({}, {}, {}, {})
+    excerpt = corpus.where(np.arange(len(corpus.topics)) < 100)
     for variant, settings in VARIANTS.items():
-        excerpt.cluster(replace(settings, n_clusters=3), 1)  # loads the method's code
+        excerpt.fit(replace(settings, n_clusters=3))  # loads the method's code
+        scorer = scorers[settings.text_options().raw]
         start = time.process_time()
-        runs = [scorer.prepared.cluster(replace(settings, n_clusters=corpus.k, seed=s), 1) for s in range(n_seeds)]
+        runs = [
+            group_rows(scorer.features, replace(settings, n_clusters=corpus.k, seed=s), None, 1) for s in range(n_seeds)
+        ]
         figures.seconds[variant] = (time.process_time() - start) / n_seeds
-        figures.nmi[variant] = fmean(scorer.nmi(run, run.outcome.labels) for run in runs)
+        figures.nmi[variant] = fmean(scorer.nmi(run, run.clustering.outcome.labels) for run in runs)
         if variant in ENSEMBLES:
-            figures.anmi[variant] = fmean(anmi(run.outcome.labels, run.outcome.members) for run in runs)
+            figures.anmi[variant] = fmean(
+                anmi(run.clustering.outcome.labels, run.clustering.outcome.members) for run in runs
+            )
         if variant in RECIPES:
             figures.last_step[variant] = compare_last_steps(scorer, runs[0], corpus.k, RECIPES[variant])
     return figures
@@ -130,10 +136,9 @@ def print_claims(results: dict[str, Figures]) -> None:
 
 def score_photos(photos: Labelled, n_seeds: int) -> list[float]:
     settings = Settings(photos.k, "ap-kmeans")
-    prepared = prepare(Sample.of(photos.documents).distinct(), settings, ALL_CORES, kind="photos")
     figures = []
     for seed in range(n_seeds):
-        labels = fit(prepared, replace(settings, seed=seed)).assign(photos.documents).cluster
+        labels = photos.assign(photos.fit(replace(settings, seed=seed), is_photos=True)).cluster
         matched = photos.matched_topics(labels)
         scores = precision_recall_fscore_support(photos.topics, matched, labels=DISTINCT_PHOTOS, average="macro")
         figures.append([photos.nmi(labels), *scores[:2]])

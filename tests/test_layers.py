@@ -4,9 +4,21 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "textclust"
-HELPERS = ["errors", "arrays", "compiled", "progress", "parallel", "weighting", "files"]
+HELPERS = ["errors", "arrays", "compiled", "progress", "parallel", "weighting", "files", "saved"]
 ON_ARRAYS = ["scores", "affinity", "ensemble", "methods"]
-LAYERS = [*HELPERS, *ON_ARRAYS, "corpus", "features", "topics", "model", "report", "jobs", "estimators", "cli"]
+LAYERS = [
+    *HELPERS,
+    *ON_ARRAYS,
+    "corpus",
+    "features",
+    "topics",
+    "model",
+    "pipeline",
+    "report",
+    "jobs",
+    "estimators",
+    "cli",
+]
 
 
 def imported_by(layer):

@@ -1,4 +1,4 @@
-"""Cluster English and Chinese documents into named topics."""
+"""Cluster documents into named topics."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,21 +7,23 @@ if TYPE_CHECKING:
     from textclust.corpus import Corpus, read_corpus
     from textclust.errors import InputError
     from textclust.estimators.affinity import AffinityPropagation
+    from textclust.estimators.ap_kmeans import APKMeans
+    from textclust.estimators.apcesa import APCESA
     from textclust.estimators.consensus import consensus
-    from textclust.estimators.matrices import APCESA, APKMeans, SelectiveEnsemble
+    from textclust.estimators.selective import SelectiveEnsemble
     from textclust.estimators.text_clusterer import TextClusterer
     from textclust.estimators.text_vectorizer import TextVectorizer
     from textclust.scores import Scores, evaluate
 
 # Loaded on first use, so that the command line never pays for scikit-learn.
 _HOMES = {
-    "APCESA": "estimators.matrices",
-    "APKMeans": "estimators.matrices",
+    "APCESA": "estimators.apcesa",
+    "APKMeans": "estimators.ap_kmeans",
     "AffinityPropagation": "estimators.affinity",
     "Corpus": "corpus",
     "InputError": "errors",
     "Scores": "scores",
-    "SelectiveEnsemble": "estimators.matrices",
+    "SelectiveEnsemble": "estimators.selective",
     "TextClusterer": "estimators.text_clusterer",
     "TextVectorizer": "estimators.text_vectorizer",
     "consensus": "estimators.consensus",

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 KILLED_WHILE_WRITING = """
-import os, signal, textclust.cli, textclust.jobs.cluster
-textclust.jobs.cluster.write_model = lambda model, path: os.kill(os.getpid(), signal.SIGKILL)
+import os, signal, textclust.cli, textclust.jobs.results
+textclust.jobs.results.write_model = lambda model, path, folder: os.kill(os.getpid(), signal.SIGKILL)
 textclust.cli.main()
 """
 

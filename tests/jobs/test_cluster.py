@@ -19,15 +19,16 @@ ENGLISH = Path(__file__).parents[2] / "corpora" / "english.jsonl"
 def test_streaming_in_small_batches_equals_reading_once(tmp_path, monkeypatch, form):
     def run(name):
         summary = run_cluster(ClusterJob([str(ENGLISH)], tmp_path / name, Settings(5, sample=60), form=form), 2)
-        assert summary == json.loads((tmp_path / name / "summary.json").read_bytes())
-        return summary | {"timings": None}
+        saved = json.loads((tmp_path / name / "summary.json").read_bytes())
+        assert summary["clusters"] == saved["clusters"]
+        return saved | {"timings": None}
 
     expected = run("once")
     monkeypatch.setattr("textclust.jobs.runner._KEPT_BYTES", 0)
     monkeypatch.setattr("textclust.corpus.limits.BATCH_ROWS", 7)
     assert run("streamed") == expected
-    tally = run_predict(tmp_path / "once", [str(ENGLISH)], tmp_path / f"new.{form}", ReadOptions(), None, 2)
-    assert tally.sizes.tolist() == [cluster["size"] for cluster in expected["clusters"]]
+    counts = run_predict(tmp_path / "once", [str(ENGLISH)], tmp_path / f"new.{form}", ReadOptions(), None, 2)
+    assert counts["n_documents"] == sum(cluster["size"] for cluster in expected["clusters"])
     paths = [tmp_path / "once" / f"assignments.{form}", tmp_path / "streamed" / f"assignments.{form}"]
     read = (lambda path: pl.read_parquet(path).write_csv()) if form == "parquet" else Path.read_bytes
     assert read(paths[0]) == read(paths[1]) == read(tmp_path / f"new.{form}")

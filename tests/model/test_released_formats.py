@@ -32,5 +32,5 @@ def test_format_1_loads_whole_and_assigns_as_it_did(model):
 def test_format_1_still_recognises_its_fitted_texts(model):
     """That rests on the tokenizer, the lead weights and the row hash all staying as they were."""
     inner = model._model
-    keys = inner.encoder.encode(TEXTS, inner.settings).rows.keys()
+    keys = inner.encoder.encode(TEXTS).rows.keys()
     assert np.isin(keys, inner.rule.keys).tolist() == [record["fitted"] for record in RECORDS]

@@ -10,7 +10,7 @@ from textclust.model import read_model
 
 TEXTS = ["cats purr softly", "cats nap and purr", "stocks fell sharply", "stocks rose", "汽车轮胎", "汽车保养"]
 
-# Written from docs/model.md, and never to be changed: every release must load it.
+# Format 1, never to be changed: every release must load it.
 HEADER = {
     "format": "textclust-model",
     "version": 1,
@@ -69,18 +69,41 @@ def test_version_one_loads(tmp_path):
     assert [cluster.name for cluster in model.clusters_] == ["cats", "stocks"]
 
 
-def test_a_saved_model_has_the_documented_parts_and_no_text(tmp_path):
-    TextClusterer(3).fit(TEXTS).save(tmp_path / "model.npz")
-    with np.load(tmp_path / "model.npz", allow_pickle=False) as arrays:
-        header = json.loads(arrays["header"].tobytes())
-        assert set(arrays) == {"header", *ARRAYS}
-    assert (header.keys(), header["settings"].keys()) == (HEADER.keys(), HEADER["settings"].keys())
+@pytest.fixture(scope="module")
+def present(tmp_path_factory):
+    """The header and arrays of a model that has every optional part."""
+    model = TextClusterer(3, outliers=0.2).fit(TEXTS, known=["pets", *[None] * 5])
+    path = tmp_path_factory.mktemp("model") / "model.npz"
+    model.split(int(model.labels_[0]), 2, TEXTS).rename({3: "Mine"}).save(path)
+    with np.load(path, allow_pickle=False) as file:
+        arrays = dict(file)
+    return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+def test_a_saved_model_has_only_documented_parts_and_no_text(present):
+    header, arrays = present
+    manual = (Path(__file__).parents[2] / "docs" / "model.md").read_text()
+    names = {
+        name.split(".", 1)[1] if name.startswith(("split0.", "unedited.")) else name for name in (*header, *arrays)
+    }
+    assert {name for name in (*names, *header["settings"]) if f"`{name}`" not in manual} == set()
     assert not any(text in str(header) for text in TEXTS[:3])
+
+
+def test_any_part_of_the_present_format_is_refused_or_harmless(present, tmp_path):
+    (header, arrays), rng = present, np.random.default_rng(0)
+    assert works(write(tmp_path, header, arrays))
+    for name in arrays:
+        assert not works(write(tmp_path, header, arrays | {name: arrays[name][None]})), name
+    every = list(places(header))
+    for place in rng.permutation(len(every))[:200]:
+        value = [None, -1, 10**30, 0.5, "", [], [[1]], {"a": 1}][rng.integers(8)]
+        works(write(tmp_path, with_value(header, every[place], value), arrays))
 
 
 def test_newer_and_foreign_files_are_refused(tmp_path):
     with pytest.raises(InputError, match="newer textclust"):
-        read_model(write(tmp_path, {"format": "textclust-model", "version": 2}, {}))
+        read_model(write(tmp_path, {"format": "textclust-model", "version": 3}, {}))
     with pytest.raises(InputError, match="not a textclust model"):
         read_model(write(tmp_path, HEADER | {"format": "other"}))
     np.savez(tmp_path / "other.npz", values=np.arange(3))
@@ -113,6 +136,14 @@ def test_cut_or_flipped_bytes_never_change_the_answer(tmp_path):
         assert not works(path) or TextClusterer.load(path).predict(TEXTS).tolist() == expected
 
 
+def with_value(header, place, value):
+    header = inner = copy.deepcopy(header)
+    for parent in place[:-1]:
+        inner = inner[parent]
+    inner[place[-1]] = value
+    return header
+
+
 def places(value, path=()):
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         yield (*path, key)
@@ -121,14 +152,7 @@ def places(value, path=()):
 
 @pytest.mark.parametrize("value", [None, -1, 0, 10**30, 0.5, float("nan"), "", [], [[1]], {"a": 1}], ids=repr)
 def test_any_header_value_is_refused_or_harmless(tmp_path, value):
-    outcomes = set()
-    for *parents, key in places(HEADER):
-        header = inner = copy.deepcopy(HEADER)
-        for parent in parents:
-            inner = inner[parent]
-        inner[key] = value
-        outcomes.add(works(write(tmp_path, header)))
-    assert outcomes == {True, False}
+    assert {works(write(tmp_path, with_value(HEADER, place, value))) for place in places(HEADER)} == {True, False}
 
 
 @pytest.mark.parametrize("name", ARRAYS)

@@ -23,7 +23,9 @@ def main() -> None:
     except click.ClickException as error:
         error.show()
         sys.exit(2)
-    except click.Abort:
+    except click.Abort as abort:
+        if isinstance(abort.__cause__, EOFError):  # click takes it for the user's Ctrl-D
+            _fail(f"A file ended too early ({abort.__cause__}). It may be damaged or cut short.")
         sys.exit(130)
     except (InputError, OSError) as error:
         _fail(str(error))

@@ -7,10 +7,10 @@ from pathlib import Path
 from textclust.cli.tables import print_table, printable
 from textclust.corpus.names import listed
 from textclust.files import TABLE_FILE
-from textclust.jobs.batch import Outcome
+from textclust.jobs.batch import DumpStatus
 
 
-def report_batch(outcomes: list[Outcome], folder: Path) -> None:
+def report_batch(outcomes: list[DumpStatus], folder: Path) -> None:
     """Print the table, and exit with status 1 if a dump failed."""
     print_table(
         ["dump", "folder", "status", "documents", "unassigned", "clusters", "NMI", "ARI", "accuracy"],

@@ -7,66 +7,89 @@ from typing import Any
 
 import click
 
-from textclust.cli import options, tables
+from textclust.cli import options, printing, values
 from textclust.cli.progress import shown
 from textclust.cli.session import session
+
+result_folder = click.argument("folder", metavar="DIR", type=options.PATH)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(package_name="textclust", message="%(prog)s %(version)s")
 def app() -> None:
-    """Cluster English and Chinese documents into named topics."""
+    """Cluster documents into named topics."""
 
 
 @app.command(short_help="Cluster documents: the main job.")
 @options.clustering
-def cluster(**values: Any) -> None:
-    """Cluster documents, and write assignments, a summary, a model and a report.
+def cluster(**given: Any) -> None:
+    """Cluster documents, and write assignments, topics, a summary, a model and a report.
 
-    An INPUT is a table, a text file, a folder, an archive, a matrix, or - for standard input.
+    An INPUT is a table, a dump, a text file, a folder, an archive, a matrix, or - for standard input.
     """
     from textclust.jobs.cluster import run_cluster
 
-    job = options.read_job(values)
-    with session(values) as (threads, runner):
+    job = values.read_job(given)
+    with session(given) as (threads, runner):
         summary = run_cluster(job, threads, runner)
-    tables.print_summary(summary, job.output)
+    printing.print_summary(summary, job.output)
 
 
 @app.command()
 @options.clustering
-def batch(**values: Any) -> None:
+def batch(**given: Any) -> None:
     """Cluster each dump on its own, into a subfolder of DIR. A rerun skips what is finished."""
     from textclust.cli.batch import report_batch
     from textclust.jobs.batch import run_batch
 
-    job = options.read_job(values)
-    with session(values) as (threads, runner):
+    job = values.read_job(given)
+    with session(given) as (threads, runner):
         outcomes = run_batch(job, threads, runner)
     report_batch(outcomes, job.output)
 
 
 @app.command()
-@click.argument("model", metavar="DIR", type=options.PATH)
+@result_folder
 @options.inputs
 @options.option("-o --output", "FILE", "The file for the assignments.", required=True)
-@options.option("--format form", "NAME", "csv, jsonl or parquet. Default: by FILE's name.")
-@options.together(options.reading, options.carry, options.scheduler, options.running)
-def predict(model: Path, inputs: list[str], output: Path, form: str | None, **values: Any) -> None:
+@options.option("--format form", "NAME", "csv, jsonl, parquet or xlsx. Default: by FILE's name.")
+@options.together(options.reading, options.carry, options.moved_embed, options.scheduler, options.running)
+def predict(folder: Path, inputs: list[str], output: Path, form: str | None, **given: Any) -> None:
     """Assign new documents with a saved model. DIR is a result folder or a model file."""
     from textclust.jobs.predict import run_predict
 
-    with session(values) as (threads, runner):
-        tally = run_predict(model, inputs, output, options.read_options(values), form, threads, runner)
-    tables.print_prediction(tally, output)
+    with session(given) as (threads, runner):
+        counts = run_predict(folder, inputs, output, values.read_options(given), form, threads, runner, given["embed"])
+    printing.print_prediction(counts, output)
+
+
+@app.command(short_help="Rename, merge, split or drop topics.")
+@result_folder
+@options.editing
+@options.option("-o --output", "DIR", "Write here, and leave DIR as it is.")
+@options.running
+def edit(folder: Path, output: Path | None, **given: Any) -> None:
+    """Change the topics of a result folder, and rewrite all its files. Other topics keep their ids and names.
+
+    The order is: undo, the file of edits, merges, splits, renames, drops, the level.
+    """
+    from textclust.jobs.edit import read_edits, run_edit
+
+    edits = [*(read_edits(given["edits"], folder) if given["edits"] else ()), *values.read_edit_options(given)]
+    if not (edits or given["undo"] or given["edits"]):
+        raise click.UsageError("Name an edit, such as --rename 3=Refunds or --merge 2,5.")
+    with session(given) as (threads, _):
+        summary = run_edit(folder, edits, given["undo"], output, threads)
+    printing.print_summary(summary, output or folder)
 
 
 @app.command()
 @click.argument("predicted")
 @click.argument("truth")
 @options.labelled
+@options.option("--level", "N", "Score this level, from 1 for the coarsest. Default: the main one.")
 @options.as_json
-def evaluate(predicted: str, truth: str, as_json: bool, **values: Any) -> None:
+def evaluate(predicted: str, truth: str, level: int | None, as_json: bool, **given: Any) -> None:
     """Score any assignment against known topics.
 
     PREDICTED is a result folder or a table of assignments. TRUTH, which the options describe, is a labelled corpus or
@@ -75,11 +98,11 @@ def evaluate(predicted: str, truth: str, as_json: bool, **values: Any) -> None:
     from textclust.jobs.evaluate import run_evaluate
 
     with shown():
-        result = run_evaluate(predicted, truth, values["encoding"], values["id_field"], values["label_field"])
+        result = run_evaluate(predicted, truth, values.read_options(given), level)
     if as_json:
         print(json.dumps(result))
     else:
-        tables.print_evaluation(result)
+        printing.print_evaluation(result)
 
 
 @app.command()
@@ -88,32 +111,32 @@ def evaluate(predicted: str, truth: str, as_json: bool, **values: Any) -> None:
 @options.option("--method --methods methods", "NAME", "Repeat, or separate by commas. Default: all.", multiple=True)
 @options.option("--seeds", "N", "How many seeds to run each method with.", default=3)
 @options.together(options.reading, options.fitting, options.as_json, options.running)
-def compare(inputs: list[str], methods: list[str], seeds: int, as_json: bool, **values: Any) -> None:
+def compare(inputs: list[str], methods: list[str], seeds: int, as_json: bool, **given: Any) -> None:
     """Score methods, over several seeds, on a labelled corpus."""
     from textclust.jobs.compare import run_compare
     from textclust.methods import METHODS
 
     names = [name.strip() for listed in methods or METHODS for name in listed.split(",")]
-    settings, reading = options.read_settings(values), options.read_options(values)
-    with session(values) as (threads, _):
-        results = run_compare(inputs, settings, reading, names, seeds, threads)
+    settings, read_options = values.read_settings(given), values.read_options(given)
+    with session(given) as (threads, _):
+        results = run_compare(inputs, settings, read_options, names, seeds, threads)
     if as_json:
         print(json.dumps([asdict(result) for result in results]))
     else:
-        tables.print_comparison(results)
+        printing.print_comparison(results)
 
 
 @app.command()
 @click.argument("folder")
 @options.together(options.k, options.folder, options.method("ap-kmeans"), options.seed)
 @options.together(options.guidance, options.writing, options.running)
-def images(folder: str, **values: Any) -> None:
+def images(folder: str, **given: Any) -> None:
     """Cluster photos by colour, texture and edges. Subfolders are known topics, used only for scoring."""
     from textclust.jobs.photos import run_images
 
-    job = options.read_job(values | {"inputs": [folder]})
-    with session(values) as (threads, _):
+    job = values.read_job(given | {"inputs": [folder]})
+    with session(given) as (threads, _):
         summary = run_images(job, threads)
-    tables.print_summary(summary, job.output)
-    if job.settings.k is None:
+    printing.print_summary(summary, job.output)
+    if job.settings.counts is None:
         print("The number of clusters was found automatically; -k sets it.")

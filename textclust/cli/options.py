@@ -1,21 +1,11 @@
-"""The options that several commands share, and how they become settings."""
+"""The options that several commands share."""
 
-import shlex
-import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from textclust.errors import InputError
-
-if TYPE_CHECKING:
-    from textclust.corpus import ReadOptions
-    from textclust.jobs.cluster import ClusterJob
-    from textclust.model import Settings
-
-Values = dict[str, Any]  # a command's parameters by name; one that it lacks keeps its default
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
@@ -47,7 +37,7 @@ def method(default: str) -> Decorator:
 
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-k = option("-k --clusters k", "K", "The number of clusters, or auto.", default="auto")
+k = option("-k --clusters k", "K", "The number of clusters, one for each level (5,20,80), or auto.", default="auto")
 folder = option("-o --output", "DIR", "The folder for the results.", required=True)
 seed = option("--seed", "N", "The same seed gives the same result.", default=0)
 carry = option("--carry", "NAME", "An input column to copy to the output; '*' is all.", multiple=True)
@@ -62,10 +52,20 @@ labelled = together(
 reading = together(
     option("--text-field", "NAME", "The column with the text. Repeat to join several.", multiple=True),
     labelled,
+    option("--encoding-errors", "MODE", "strict, or replace to read past damaged bytes.", default="strict"),
+    option("--where", "COLUMN=VALUE", "Read only the rows with this value. Repeatable.", multiple=True),
+    option("--sheet", "NAME", "The sheet of a workbook, or the table of a database."),
+    option("--header-row", "N", "The row with the column names, from 1; 0 for none. Default: detected."),
+    option("--input-format", "NAME", "The input's format, such as csv or lines. Default: detected."),
+    option("--record", "NAME", "The XML element that is a document. Default: detected."),
     option("--transpose", None, "A matrix file has documents as columns."),
 )
 fitting = together(
-    option("--language", "NAME", "The Snowball stemmer, or none. Chinese needs no setting.", default="english"),
+    option("--ignore", "COLUMN", "Mute the words that give this column away. Repeatable.", multiple=True),
+    option("--outliers", "SHARE", "Set aside this share of the worst-fitting documents, such as 0.05."),
+    option("--raw", None, "Keep boilerplate, quoted replies, handles and non-answers."),
+    option("--unit", "NAME", "Cluster each document, paragraph or sentence.", default="document"),
+    option("--language", "NAME", "The language for stems and stop words, none, or auto.", default="auto"),
     option("--tokenizer", "NAME", "rjieba, jieba or nltk.", default="rjieba"),
     option("--stop-words", "FILE", "More words to ignore, separated by lines or commas."),
     option("--user-dict", "FILE", "Words and phrases to keep whole, in jieba's format."),
@@ -80,67 +80,24 @@ guidance = together(
     option("--links", "FILE", "Pairs, in the columns a, b and link (must or cannot)."),
 )
 writing = together(
-    option("--format form", "NAME", "Write assignments as csv, jsonl or parquet.", default="csv"),
+    option("--format form", "NAME", "Write assignments as csv, jsonl, parquet or xlsx.", default="csv"),
     option("--no-report", None, "Do not write report.html."),
 )
 running = together(
     option("--jobs", "N", "The number of threads. Default: all cores."),
     option("-q --quiet", None, "Show no progress or notices."),
 )
+moved_embed = option("--embed", "MODEL", "Where the model's embedding model is now, if it has moved.")
+breaking_down = option("--by", "COLUMN", "Break the topics down by a group, date or number. Repeatable.", multiple=True)
 clustering = together(
-    inputs, k, folder, reading, carry, method("apcesa"), fitting, guidance, writing, scheduler, running
+    inputs, k, folder, breaking_down, reading, carry, method("apcesa"), fitting, guidance, writing, scheduler, running
 )
-
-
-def read_options(values: Values) -> "ReadOptions":
-    from textclust.corpus import ReadOptions
-
-    return ReadOptions(
-        text_fields=tuple(values.get("text_field") or ()),
-        id_field=values.get("id_field"),
-        label_field=values.get("label_field"),
-        encoding=values.get("encoding"),
-        carry=tuple(values.get("carry") or ()),
-        transpose=values.get("transpose", False),
-    )
-
-
-def read_settings(values: Values) -> "Settings":
-    from textclust.corpus import read_lines, read_stop_words
-    from textclust.features.analyzer import Analyzer
-    from textclust.features.embeddings import with_full_path
-    from textclust.model import Settings
-
-    k, embed = values["k"].strip().lower(), values.get("embed")
-    if k != "auto" and not (k.isdecimal() and len(k) < 20):
-        raise InputError(f"-k must be a whole number or auto, not {values['k']!r}.")
-    stop_words = tuple(read_stop_words(path)) if (path := values.get("stop_words")) else ()
-    user_words = tuple(read_lines(path)) if (path := values.get("user_dict")) else ()
-    analyzer = Analyzer(**_given(values, "tokenizer", "language"), stop_words=stop_words, user_words=user_words)
-    return Settings(
-        "auto" if k == "auto" else int(k),
-        analyzer=analyzer,
-        embed=embed and with_full_path(embed),
-        **_given(values, "method", "members", "select", "seed", "sample"),
-    )
-
-
-def read_job(values: Values) -> "ClusterJob":
-    from textclust.jobs.cluster import ClusterJob
-
-    return ClusterJob(
-        list(values["inputs"]),
-        settings=read_settings(values),
-        reading=read_options(values),
-        report=not values["no_report"],
-        word_lists=[values[name] for name in _WORD_LISTS if values.get(name)],
-        command=shlex.join(["textclust", *sys.argv[1:]]),
-        **_given(values, "output", "known", "links", "form"),
-    )
-
-
-_WORD_LISTS = ("stop_words", "user_dict")
-
-
-def _given(values: Values, *names: str) -> Values:
-    return {name: values[name] for name in names if name in values}
+editing = together(
+    option("--rename", "ID=NAME", "Give a topic a name. Repeatable, as are the next three.", multiple=True),
+    option("--merge", "ID,ID...", "Make these topics one, with the first id.", multiple=True),
+    option("--split", "ID=N", "Cluster a topic's documents into N new topics.", multiple=True),
+    option("--drop", "ID", "Move a topic's documents to cluster -1.", multiple=True),
+    option("--level", "N", "Make this level the main one. 1 is the coarsest."),
+    option("--edits", "FILE", "Apply the edits in this file, such as one saved from the report."),
+    click.option("--undo", count=True, help="Take back the last edit. Repeat for more."),
+)

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from textclust.cli.options import Values
 from textclust.cli.progress import compilation_announced, shown
+from textclust.cli.values import Given
 
 if TYPE_CHECKING:
     from textclust.jobs.distributed import DaskRunner
 
 
 @contextmanager
-def session(values: Values) -> Iterator[tuple[int, "DaskRunner | None"]]:
+def session(given: Given) -> Iterator[tuple[int, "DaskRunner | None"]]:
     """Yield the number of threads, and the runner if it is not this process."""
     from textclust.parallel import count_threads
 
-    threads, scheduler = count_threads(values["jobs"]), values.get("scheduler")
-    with shown(values["quiet"]) as watcher, compilation_announced(watcher), ExitStack() as stack:
+    threads, scheduler = count_threads(given["jobs"]), given.get("scheduler")
+    with shown(given["quiet"]) as watcher, compilation_announced(watcher), ExitStack() as stack:
         runner = None
         if scheduler is not None:
             from textclust.jobs.distributed import connect

@@ -10,7 +10,7 @@ from textclust.arrays import Ints
 from textclust.ensemble import select_members
 from textclust.errors import InputError, check_whole
 from textclust.methods import Outcome, Rows, Task, apcesa, check_task, cluster_rows
-from textclust.methods.clustering import MAX_CLUSTERS
+from textclust.methods.clustering import MAX_CLUSTERS, number_by_size
 from textclust.scores import label_key, tidy_label
 
 
@@ -41,7 +41,9 @@ def consensus(clusterings: Iterable[Iterable[Any]], n_clusters: int, *, select: 
     def method(task: Task) -> Outcome:
         return apcesa.consensus(np.asarray(task.rows.vectors).T.astype(np.int32), n_clusters, seed=seed)
 
-    return cluster_rows(Task(Rows(vectors=members.T.astype(float)), n_clusters, seed=seed), method, True).labels
+    rows, _, row_of = Rows(vectors=members.T.astype(float)).distinct()
+    labels = cluster_rows(Task(rows, n_clusters, seed=seed), method).outcome.labels
+    return number_by_size(labels, np.bincount(row_of))[row_of]
 
 
 def _number(labels: Iterable[Any]) -> Ints:

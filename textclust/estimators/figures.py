@@ -4,7 +4,8 @@ from typing import Any
 
 from textclust.arrays import Ints
 from textclust.errors import InputError
-from textclust.jobs.summary import Shown, describe_model
+from textclust.jobs.shown import Shown
+from textclust.jobs.summary import describe_model
 from textclust.model import Model
 from textclust.scores import evaluate
 

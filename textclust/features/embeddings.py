@@ -36,7 +36,7 @@ def embed(model: str | Embedder, texts: Sequence[str]) -> Floats:
 
 
 def with_full_path(model: Any) -> Any:
-    """A model's folder by its full path, since a saved model may be used from elsewhere. Anything else as it is."""
+    """A model's folder by its full path, since a worker has a working folder of its own. Anything else as it is."""
     is_folder = isinstance(model, PathLike) or (isinstance(model, str) and Path(model).is_dir())
     return str(Path(model).resolve()) if is_folder else model
 

@@ -1,126 +1,153 @@
-"""The pass that assigns every document, writes the table and keeps count."""
+"""The pass that assigns every document, writes its row and keeps count."""
 
+import re
+import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from textclust.arrays import Ints
-from textclust.corpus import Documents, Source, escape_cells
-from textclust.errors import InputError
-from textclust.files import FORMATS
+from textclust.arrays import Ints, Keys
+from textclust.corpus import Documents, Source
+from textclust.jobs.formats import write_frames
 from textclust.jobs.runner import Runner
-from textclust.model import Assigner, Assignment, Model
+from textclust.jobs.shown import Picked, Picker, Shown
+from textclust.jobs.summary import find_quotes, workbook_sheets
+from textclust.jobs.tally import Tally
+from textclust.model import Assignment, Model
+from textclust.model.sample import document_keys
+from textclust.pipeline import Assign
 from textclust.progress import stage
-from textclust.scores import Scores, score_counts
+from textclust.topics import TopicTree
+from textclust.topics.counts import Counts
 
-_COLUMNS = ("id", "cluster", "confidence", "name", "runner_up", "novelty")
+_OWN_COLUMN = re.compile(r"id|cluster|confidence|name|runner_up|novelty|reason|level_\d+")
 
 
 @dataclass(frozen=True)
 class Assigned:
-    """A batch without its documents, and their assignment."""
+    """What comes back from one batch."""
 
     assignment: Assignment
     ids: list[str] | None
-    pairs: Counter[tuple[str | None, int]]  # of known topic and cluster
+    keys: Keys
     carried: dict[str, list[str | None]]
+    tally: Tally
+    picked: Picked | None
 
 
-@dataclass
-class Tally:
-    sizes: Ints
-    n_documents: int = 0
-    pairs: Counter[tuple[str | None, int]] = field(default_factory=Counter)
+@dataclass(frozen=True)
+class BatchWork:
+    """The work on one batch, which may run on another machine. `assign` is a shortcut for the model's own."""
 
-    @property
-    def n_unassigned(self) -> int:
-        return self.n_documents - int(self.sizes.sum())
+    model: Model
+    assign: Assign | None = None
+    carried: Sequence[str] = ()
+    with_text: bool = False
+    by: Sequence[str] = ()
+    picker: Picker | None = None
 
-    def scores(self) -> Scores | None:
-        return score_counts(self.pairs) if any(topic is not None for topic, _ in self.pairs) else None
-
-
-def check_format(name: str) -> None:
-    if name not in FORMATS:
-        raise InputError(f"Unknown format {name!r}. Choose one of: {', '.join(FORMATS)}.")
+    def __call__(self, batch: Documents) -> Assigned:
+        if self.assign is None or not len(batch):
+            keys, assignment = np.empty(0, np.uint64), self.model.assign(batch.content)
+        else:
+            keys = document_keys(batch.content)
+            assignment = self.assign(batch.content, keys, None)
+        bins = assignment.bin
+        tally = Tally(
+            sizes=np.bincount(bins[bins >= 0], minlength=len(self.model.bins)),
+            reasons=Counter(assignment.reason[bins < 0].tolist()),
+            pairs=Counter(zip(batch.labels or (), bins.tolist(), strict=False)),
+            counts=Counts.of({name: batch.columns.get(name, []) for name in self.by}, bins),
+            skipped=batch.counts,
+            quotes=find_quotes(self.model, batch, keys),
+        )
+        carried: dict[str, Any] = {"text": batch.content} if self.with_text and isinstance(batch.content, list) else {}
+        for name in self.carried:
+            carried[_free_name(name, carried)] = batch.columns.get(name, [])
+        picked = self.picker.pick(batch, keys, assignment) if self.picker else None
+        return Assigned(assignment=assignment, ids=batch.ids, keys=keys, carried=carried, tally=tally, picked=picked)
 
 
 def write_assignments(
-    assigner: Assigner | Model, source: Source, runner: Runner, path: Path, form: str, n_documents: int | None = None
+    work: BatchWork,
+    source: Source,
+    runner: Runner,
+    path: Path,
+    form: str,
+    shown: Shown | None = None,
+    total: int | None = None,
 ) -> Tally:
     """Stream a row for each document of the source into `path`."""
-    clusters = (assigner.model if isinstance(assigner, Assigner) else assigner).clusters
-    names = pl.Series("name", [*(cluster.name for cluster in clusters), None], pl.String)
-    tally = Tally(np.zeros(len(clusters), np.int64))
+    model, tally = work.model, Tally(sizes=np.zeros(len(work.model.bins), np.int64))
 
-    def frames(advance: Callable[[int], None]) -> Iterator[pl.DataFrame]:
-        for assigned in runner.map(partial(assign_batch, assigner), source):
-            labels = assigned.assignment.cluster
-            yield _frame(assigned, names, tally.n_documents)
-            tally.n_documents += len(labels)
-            tally.sizes += np.bincount(labels[labels >= 0], minlength=len(clusters))
-            tally.pairs.update(assigned.pairs)
-            advance(len(labels))
+    def frames() -> Iterator[pl.DataFrame]:
+        for assigned in runner.map(work, source):
+            ids, first = assigned.ids, tally.n_documents + 1
+            tally.add(assigned.tally)
+            tally.checksums = (
+                zlib.crc32(assigned.keys.astype("<u8").tobytes(), tally.checksums[0]),
+                zlib.crc32("\n".join([*(ids or ()), ""]).encode(errors="replace"), tally.checksums[1]),
+            )
+            if shown is not None and assigned.picked is not None:
+                shown.add(assigned.picked)
+            numbers = (
+                pl.Series(np.arange(first, tally.n_documents + 1)) if ids is None else pl.Series(ids, dtype=pl.String)
+            )
+            carried = {name: pl.Series(values, dtype=pl.String) for name, values in assigned.carried.items()}
+            yield pl.DataFrame({"id": numbers.cast(pl.String), **_columns(assigned.assignment, model.tree), **carried})
+            advance(len(numbers))
 
-    with stage("assigning", n_documents) as advance:
-        {"csv": _write_csv, "jsonl": _write_jsonl, "parquet": _write_parquet}[form](frames(advance), path)
+    with stage("assigning", total) as advance:
+        write_frames(frames(), path, form, lambda: workbook_sheets(model.with_sizes(tally.sizes), tally))
     return tally
 
 
-def assign_batch(assigner: Assigner | Model, batch: Documents) -> Assigned:
-    assignment = assigner.assign(batch.content)
-    pairs = Counter(zip(batch.labels or (), assignment.cluster.tolist(), strict=False))
-    return Assigned(assignment, batch.ids, pairs, batch.columns)
+def regrouped(frame: pl.DataFrame, before: TopicTree, after: TopicTree) -> pl.DataFrame:
+    """Rows of an assignments file after edits that leave the documents of each finest topic together.
+
+    Confidence stays, since it would take the documents to work it out anew.
+    """
+    finest = frame["cluster" if before.n_levels == 1 else f"level_{before.n_levels}"].to_numpy()
+    levels = after.paths[_a_bin_of(before, before.n_levels)[finest]]
+    cluster = levels[:, after.main_level - 1]
+    other = after.paths[_a_bin_of(before, before.main_level)[frame["runner_up"].to_numpy()], after.main_level - 1]
+    has_other = (other != cluster) & (cluster >= 0) & (after.main_level <= before.main_level)
+    reason = frame["reason"].fill_null("").to_numpy()
+    confidence, novelty = np.where(cluster < 0, 0, frame["confidence"].to_numpy()), frame["novelty"].to_numpy()
+    assignment = Assignment(
+        cluster=cluster,
+        confidence=confidence,
+        runner_up=np.where(has_other, other, -1),
+        novelty=novelty,
+        reason=np.where((cluster < 0) & (finest >= 0), "dropped", reason),
+        levels=levels,
+        bin=finest,
+        misfit=novelty,
+    )
+    return frame.with_columns(**_columns(assignment, after))
 
 
-def _frame(assigned: Assigned, names: pl.Series, rows_before: int) -> pl.DataFrame:
-    assignment = assigned.assignment
-    numbers = np.arange(len(assignment.cluster)) + rows_before + 1
-    columns = [
-        pl.Series(numbers).cast(pl.String) if assigned.ids is None else pl.Series(assigned.ids, dtype=pl.String),
-        pl.Series(assignment.cluster),
-        pl.Series(assignment.confidence.round(4)),
-        names.gather(assignment.cluster),
-        pl.Series(assignment.runner_up),
-        pl.Series(assignment.novelty.round(3)),
-    ]
-    table = dict(zip(_COLUMNS, columns, strict=True))
-    for name, values in assigned.carried.items():
-        while name.strip().lower() in _COLUMNS or name in table:
-            name = "input_" + name
-        table[name] = pl.Series(values, dtype=pl.String)
-    return pl.DataFrame(table)
+def _a_bin_of(tree: TopicTree, level: int) -> Ints:
+    """For each id of the level, one of its bins. The last entry, -1, serves the id -1."""
+    bins = np.full(tree.paths.max() + 2, -1)
+    alive = np.flatnonzero(tree.leaves >= 0)
+    bins[tree.paths[alive, level - 1]] = alive
+    return bins
 
 
-def _write_csv(frames: Iterable[pl.DataFrame], path: Path) -> None:
-    with path.open("wb") as file:
-        for frame in frames:
-            if not file.tell():
-                header = pl.DataFrame([frame.columns], orient="row").select(escape_cells(pl.all()))
-                file.write(header.write_csv(include_header=False).encode("utf-8-sig"))
-            file.write(frame.with_columns(escape_cells(pl.col(pl.String))).write_csv(include_header=False).encode())
+def _columns(assignment: Assignment, tree: TopicTree) -> dict[str, pl.Series]:
+    return {
+        name: pl.Series(values, dtype=pl.String if isinstance(values, list) else None)
+        for name, values in assignment.table(tree).items()
+    }
 
 
-def _write_jsonl(frames: Iterable[pl.DataFrame], path: Path) -> None:
-    with path.open("wb") as file:
-        for frame in frames:
-            file.write(frame.write_ndjson().encode())
-
-
-def _write_parquet(frames: Iterable[pl.DataFrame], path: Path) -> None:
-    """Parquet cannot be appended to, so the parts wait on disk."""
-    with TemporaryDirectory(dir=path.parent) as folder:
-        parts = []
-        for number, frame in enumerate(frames):
-            parts.append(Path(folder) / f"{number}.arrow")
-            parts[-1].write_bytes(frame.write_ipc(None).getvalue())
-        try:
-            pl.scan_ipc(parts, glob=False).sink_parquet(path)
-        except pl.exceptions.PolarsError as error:  # a full disk comes as one of these
-            raise OSError(str(error)) from error
+def _free_name(name: str, taken: dict[str, Any]) -> str:
+    while _OWN_COLUMN.fullmatch(name.strip().lower()) or name in taken:
+        name = "input_" + name
+    return name

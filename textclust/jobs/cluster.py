@@ -1,110 +1,79 @@
 """The main job: sample a dump, fit, assign every document, write the result folder."""
 
-import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-from textclust.corpus import Documents, ReadOptions, Source, open_source
-from textclust.errors import InputError
-from textclust.files import MODEL_FILE, REPORT_FILE, SUMMARY_FILE, refuse_overwriting, staged
-from textclust.jobs.assignments import check_format, write_assignments
-from textclust.jobs.folder import earlier_results, refuse_foreign
-from textclust.jobs.guidance import Knowledge
+from textclust.corpus import Source, count_notices, open_source
+from textclust.jobs.folder import earlier_results
+from textclust.jobs.guidance import find_guidance
+from textclust.jobs.results import (
+    ClusterJob,
+    Thumbnail,
+    assign_all,
+    check_early,
+    draw_sample,
+    result_folder,
+    write_results,
+)
 from textclust.jobs.runner import LocalRunner, Runner
-from textclust.jobs.summary import Shown, describe_model
-from textclust.model import Sample, Settings, fit_model, prepare, write_model
-from textclust.progress import notify, stage, timed
+from textclust.model import Guidance, Sample
+from textclust.pipeline import Extras, Result, fit
+from textclust.progress import notify, timed
+from textclust.topics.following import followed_columns
 
-
-@dataclass(frozen=True)
-class ClusterJob:
-    """Everything that decides a run's result files."""
-
-    inputs: Sequence[str]
-    output: Path
-    settings: Settings = field(default_factory=Settings)
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    known: Path | None = None
-    links: Path | None = None
-    form: str = "csv"
-    report: bool = True
-    word_lists: Sequence[Path] = ()  # already in the settings; named so that they are never overwritten
-    command: str = ""
-
-    def __post_init__(self) -> None:
-        check_format(self.form)
-
-    @property
-    def files(self) -> list[str]:
-        """The names of the result files. The summary is last: it is the sign that the others are whole."""
-        return [f"assignments.{self.form}", MODEL_FILE, *[REPORT_FILE] * self.report, SUMMARY_FILE]
+__all__ = ["ClusterJob", "cluster_source", "run_cluster"]
 
 
 def run_cluster(job: ClusterJob, threads: int, runner: Runner | None = None) -> dict[str, Any]:
     """Write the result folder, and return its summary."""
-    with open_source(job.inputs, job.reading, earlier_results(job.output)) as source:
+    with open_source(job.inputs, job.source_options(), earlier_results(job.output)) as source:
         return cluster_source(job, source, threads, runner)
 
 
 def cluster_source(
-    job: ClusterJob,
-    source: Source,
-    threads: int,
-    runner: Runner | None = None,
-    thumbnail: Callable[[str], str] | None = None,
+    job: ClusterJob, source: Source, threads: int, runner: Runner | None = None, thumbnail: Thumbnail | None = None
 ) -> dict[str, Any]:
-    """The same for an open source. With `thumbnail`, which draws the document with an id, its rows are photos."""
-    runner, settings = runner or LocalRunner(threads), job.settings
-    inputs = [*source.files, *job.word_lists, *filter(None, (job.known, job.links))]
-    outdated = [path for path in earlier_results(job.output) if path.name not in job.files]
-    refuse_overwriting([*(job.output / name for name in job.files), *outdated], inputs)
-    refuse_foreign(job.output, job.files)
-    notify(*source.notices)
-    with timed() as timings, staged(job.output, job.files) as staging:
-        guidance = Knowledge.read(job.known, job.links).find_in(source)
+    """The same for an open source. With `thumbnail`, its rows are photos."""
+    runner, notices = runner or LocalRunner(threads), []
+
+    def note(texts: list[str]) -> None:
+        notices.extend(texts)
+        notify(*texts)
+
+    settings, unused = job.settings.in_effect(has_texts=not source.is_matrix)
+    with timed() as timings, result_folder(job, source.files) as staging:
+        note(source.notices + unused)
+        guidance = find_guidance(job.known, job.links, source)
         sample = draw_sample(source, runner, settings.sample)
-        prepared = prepare(
-            sample, settings, threads, guidance, terms=source.terms, kind="photos" if thumbnail else None
+        note(count_notices(sample.skipped))
+        check_early(job, sample)
+        if sample.is_partial:
+            notify(f"Fitting on {len(sample):,} of the {sample.n_rows:,} documents; --sample sets its size.")
+        extras = Extras(
+            guidance=guidance, terms=source.terms, text_fields=source.text_fields, is_photos=bool(thumbnail)
         )
-        fit = fit_model(prepared, settings, threads, prepared.sample.name)
-        tally = write_assignments(fit.assigner, source, runner, staging / job.files[0], job.form, sample.n_rows)
-        if tally.n_documents != sample.n_rows:
-            raise InputError("The input changed while it was being read. Run again once it is complete.")
-        model, scores = fit.assigner.model.with_sizes(tally.sizes), tally.scores()
-        write_model(model, staging / MODEL_FILE)
-        summary = {
-            "n_documents": tally.n_documents,
-            "n_unassigned": tally.n_unassigned,
-            "n_fitted": len(prepared.encoded.rows),
-            **describe_model(model),
-            **({} if scores is None else {"scores": scores.to_dict()}),
-            "violations": fit.violations,
-            "inputs": list(job.inputs),
-            "notices": source.notices,
-            "command": job.command,
-            "files": job.files,
+        result = fit(sample, settings, threads, extras)
+        note(result.model.notices)
+        tally, documents = assign_all(job, staging, source, result, runner, thumbnail)
+        about = {
+            "n_fitted": int(result.features.usable.sum()),
+            "cleaning": result.features.cleaning,
+            "violations": _violations(result, guidance),
+            "questions": _questions(job, source, result),
+            "notices": notices,
+            **job.record(),
             "timings": timings,
         }
-        if job.report:
-            with stage("report"):
-                from textclust.report import render_report
-
-                page = render_report(summary, Shown.of(fit).documents(model, thumbnail))
-                (staging / REPORT_FILE).write_text(page, "utf-8", "replace")
-        (staging / SUMMARY_FILE).write_text(json.dumps(summary, ensure_ascii=False, indent=2), "utf-8", "replace")
-    for path in outdated:  # such as last time's report, which would now describe another result
-        path.unlink(missing_ok=True)
-    return summary
+        return write_results(job, staging, result.model, tally, about, documents)
 
 
-def draw_sample(source: Source, runner: Runner, size: int) -> Sample:
-    with stage("reading"):
-        sample: Sample = runner.reduce(_sample_batch, partial(Sample.draw, size=size), source)
-    return sample
+def _violations(result: Result, guidance: Guidance | None) -> list[dict[str, Any]]:
+    pairs = guidance.named_pairs(result.violations, Sample.id_at) if guidance else []
+    return [{"a": a, "b": b, "link": link} for a, b, link in pairs]
 
 
-def _sample_batch(batch: Documents) -> Sample:
-    return Sample.of(batch.content, batch.ids, batch.labels)
+def _questions(job: ClusterJob, source: Source, result: Result) -> list[str]:
+    """Whether the user wants to ignore a column that the clusters mostly repeat."""
+    columns = result.sample.documents.columns
+    ignored = [columns[name] for name in job.settings.ignore]
+    groups = {name: columns[name] for name in source.group_columns if columns[name] not in ignored}
+    return followed_columns(groups, result.assignment.cluster)

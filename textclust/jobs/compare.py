@@ -1,6 +1,5 @@
 """Methods by seeds against known topics, on one tokenization."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,15 +7,18 @@ from itertools import combinations
 
 import numpy as np
 
-from textclust.arrays import Ints, find_keys
-from textclust.corpus import ReadOptions, Source, canonical_labels, open_source
+from textclust.arrays import Ints, Keys, find_keys
+from textclust.corpus import ReadOptions, Source, count_notices, open_source
 from textclust.errors import InputError, check_whole
-from textclust.jobs.cluster import draw_sample
+from textclust.jobs.results import draw_sample
 from textclust.jobs.runner import LocalRunner, Runner
-from textclust.model import Prepared, Settings, prepare
+from textclust.model import Settings
 from textclust.model.sample import document_keys
-from textclust.progress import notify, stage
+from textclust.pipeline import Extras, Result, fit
+from textclust.progress import notify, stage, timed
 from textclust.scores import ari, score_counts
+
+_NOT_THE_METHOD = ("finding terms", "cleaning", "embedding", "describing")  # stages
 
 
 @dataclass(frozen=True)
@@ -34,35 +36,37 @@ class Comparison:
 
 
 def run_compare(
-    inputs: Sequence[str], settings: Settings, reading: ReadOptions, methods: Sequence[str], n_seeds: int, threads: int
+    inputs: Sequence[str], settings: Settings, options: ReadOptions, methods: Sequence[str], n_seeds: int, threads: int
 ) -> list[Comparison]:
     """Score each method on the rows whose documents are in the sample: all of them, unless the corpus is larger."""
     check_whole("The number of seeds", n_seeds, 1, 1000)
-    variants = [replace(settings, method=method) for method in methods]
-    with open_source(inputs, reading) as source:
-        notify(*source.notices)
+    options = replace(options, columns=dict.fromkeys(settings.ignore, "--ignore"), unit=settings.unit)
+    with open_source(inputs, options) as source:
+        variants = [replace(settings, method=method).in_effect(not source.is_matrix)[0] for method in methods]
         runner = LocalRunner(threads)
-        sample = draw_sample(source, runner, settings.sample)
-        if not any(canonical_labels(label for _, label in sample.tags)):
+        sample = draw_sample(source, runner, settings.sample).completed()
+        notify(*source.notices, *count_notices(sample.skipped))
+        if not any(sample.documents.labels or ()):
             raise InputError(f"{inputs[0]} has no labels to compare with. Name their column with --label-field.")
-        prepared = prepare(sample, settings, threads, terms=source.terms)
-        truth = _truth(source, runner, prepared)
+        truth = _truth(source, runner, sample.keys)
+    results, earlier = [], dict[bool, Result]()  # by whether the texts are raw
     with stage("comparing", len(variants) * n_seeds) as advance:
-        results = []
         for variant in variants:
-            runs = []
+            runs, raw = [], variant.text_options().raw
             for seed in range(settings.seed, settings.seed + n_seeds):
-                started = time.perf_counter()
-                labels = prepared.labels(prepared.cluster(replace(variant, seed=seed), threads))
-                runs.append((labels, time.perf_counter() - started))
+                with timed() as timings:
+                    extras = Extras(terms=source.terms, earlier=earlier.get(raw))
+                    earlier[raw] = fit(sample, replace(variant, seed=seed), threads, extras)
+                seconds = sum(spent for name, spent in timings.items() if name not in _NOT_THE_METHOD)
+                runs.append((earlier[raw].assignment.cluster, seconds))
                 advance(1)
             results.append(_summarise(variant.method, runs, truth))
     return results
 
 
-def _truth(source: Source, runner: Runner, prepared: Prepared) -> Counter[tuple[str | None, int]]:
+def _truth(source: Source, runner: Runner, keys: Keys) -> Counter[tuple[str | None, int]]:
     """How many rows have each topic and each document of the sample."""
-    keys, truth = prepared.sample.keys, Counter[tuple[str | None, int]]()
+    truth = Counter[tuple[str | None, int]]()
     for labels, found in runner.map(lambda batch: (batch.labels, document_keys(batch.content)), source):
         places, is_sampled = find_keys(keys, found)
         if labels is not None:

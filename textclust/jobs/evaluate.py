@@ -3,23 +3,21 @@
 from pathlib import Path
 from typing import Any
 
-from textclust.corpus import join_labels, read_labels
+from textclust.corpus import ReadOptions, join_labels, read_labels
 from textclust.corpus.columns import ROW_NUMBERS
 from textclust.corpus.names import listed
+from textclust.errors import check_whole
 from textclust.jobs.folder import earlier_results, read_summary
 from textclust.progress import notify
 from textclust.scores import evaluate
 
 
-def run_evaluate(
-    predicted: str, truth: str, encoding: str | None, id_field: str | None, label_field: str | None
-) -> dict[str, Any]:
+def run_evaluate(predicted: str, truth: str, options: ReadOptions, level: int | None = None) -> dict[str, Any]:
     """The scores as plain values, with the number of ids that only one side has."""
     assignments = next(iter(earlier_results(Path(predicted))), predicted)
-    found, known = (
-        read_labels(assignments, prefer="cluster"),
-        read_labels(truth, encoding, "label", id_field, label_field),
-    )
+    column = None if level is None else _level_column(predicted, level)
+    found = read_labels(assignments, prefer="cluster", label_field=column)
+    known = read_labels(truth, options.encoding, "label", options.id_field, options.label_field)
     joined = join_labels(found, known)
     if known[0] not in (None, found[0]) and ROW_NUMBERS in str((read_summary(Path(predicted)) or {}).get("notices")):
         notify(f"In {predicted}, {ROW_NUMBERS}. If those of {truth} are not, run `cluster` again with --id-field.")
@@ -38,3 +36,10 @@ def run_evaluate(
         "n_missing": len(joined.missing),
         "n_extra": len(joined.extra),
     }
+
+
+def _level_column(predicted: str, level: int) -> str | None:
+    levels = (read_summary(Path(predicted)) or {}).get("levels")
+    if levels:
+        check_whole("The level", level, 1, len(levels))
+    return None if levels and len(levels) == 1 else f"level_{level}"

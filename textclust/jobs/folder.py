@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from textclust.errors import InputError
-from textclust.files import MODEL_FILE, RESULT_FILES, SUMMARY_FILE
+from textclust.files import EDITS_FILE, MODEL_FILE, RESULT_FILES, SUMMARY_FILE
 
 
 def read_summary(folder: Path) -> dict[str, Any] | None:
@@ -38,6 +38,15 @@ def refuse_foreign(folder: Path, names: list[str]) -> None:
     )
     if not stopped_early:
         raise InputError(f"{taken[0]} is not from an earlier run, and would be overwritten. Choose another folder.")
+
+
+def refuse_edited(folder: Path) -> None:
+    """Edits are the user's own work, and a new fit could not carry them over."""
+    if folder / EDITS_FILE in earlier_results(folder):
+        raise InputError(
+            f"{folder} has edited topics, which this would lose. Choose another folder or delete this one; "
+            "`textclust update` adds new documents to its topics."
+        )
 
 
 def refuse_result_file(output: Path) -> None:

@@ -12,16 +12,17 @@ from textclust.errors import InputError
 from textclust.features.photos import PHOTO_SUFFIXES, photo_features, thumbnail
 from textclust.jobs.cluster import ClusterJob, cluster_source
 from textclust.jobs.folder import earlier_results
+from textclust.jobs.results import Thumbnail
 from textclust.progress import stage
 
 
 def run_images(job: ClusterJob, threads: int) -> dict[str, Any]:
-    source, paths = open_photos(job.inputs, threads, earlier_results(job.output))
-    return cluster_source(job, source, threads, thumbnail=lambda name: thumbnail(paths[name]))
+    source, draw = open_photos(job.inputs, threads, earlier_results(job.output))
+    return cluster_source(job, source, threads, thumbnail=draw)
 
 
-def open_photos(inputs: Sequence[str], threads: int, exclude: Sequence[Path] = ()) -> tuple[Source, dict[str, Path]]:
-    """The source, and the path of each id. Subfolders are labels."""
+def open_photos(inputs: Sequence[str], threads: int, exclude: Sequence[Path] = ()) -> tuple[Source, Thumbnail]:
+    """The source, and a function that draws the photo with an id. Subfolders are labels."""
     paths: dict[str, Path] = {}
     labels: list[str | None] = []
     notices = []
@@ -51,4 +52,6 @@ def open_photos(inputs: Sequence[str], threads: int, exclude: Sequence[Path] = (
     if len(photos.unreadable) == len(ids):
         raise InputError(f"None of the {len(ids)} photos can be read. {notices[-1]}")
     batches = [Documents(as_sparse(photos.rows), ids, labels if any(labels) else None)]
-    return Source([Partition((partial(iter, batches),))], notices, list(paths.values()), is_matrix=True), paths
+    return Source(
+        [Partition((partial(iter, batches),))], notices, list(paths.values()), is_matrix=True
+    ), lambda name: thumbnail(paths[name])

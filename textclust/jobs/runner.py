@@ -49,7 +49,5 @@ class LocalRunner:
 
 def _size(batch: Documents) -> int:
     """Roughly, with the overhead of each row's Python objects."""
-    content = sum(map(len, batch.content)) if isinstance(batch.content, list) else 8 * batch.content.nnz
-    return int(
-        content + 150 * len(batch) + sum(60 + len(value or "") for column in batch.columns.values() for value in column)
-    )
+    cells = sum(60 * len(column) + sum(map(len, filter(None, column))) for column in batch.columns.values())
+    return int(batch.lengths().sum() + 150 * len(batch) + cells)

@@ -17,7 +17,7 @@ _CELL_LENGTH = 32_767  # in UTF-16 units
 _CUT_MARK = " … [cut: too long for a cell]"
 _WIDEST = 70  # characters
 _ROWS_FOR_WIDTHS = 200
-_NUMBERS = {r"^(cluster|runner_up|level_\d+)$": pl.Int32, "^(confidence|novelty)$": pl.Float64}
+NUMBERS = {r"^(cluster|runner_up|level_\d+)$": pl.Int32, "^(confidence|novelty)$": pl.Float64}
 
 
 def check_rows(n_rows: int) -> None:
@@ -54,7 +54,7 @@ def read_documents(path: Path) -> Iterator[pl.DataFrame]:
 
     try:
         sheet = fastexcel.read_excel(path).load_sheet(DOCUMENTS_SHEET, dtypes="string").to_polars()
-        sheet = sheet.with_columns(pl.col(names).cast(dtype) for names, dtype in _NUMBERS.items())
+        sheet = sheet.with_columns(pl.col(names).cast(dtype) for names, dtype in NUMBERS.items())
     except (fastexcel.FastExcelError, pl.exceptions.PolarsError) as error:
         raise InputError(f"{path} is damaged, or its sheet {DOCUMENTS_SHEET!r} was changed. Cluster again.") from error
     return sheet.iter_slices(BATCH_ROWS)

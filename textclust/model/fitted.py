@@ -1,185 +1,160 @@
-"""A fitted model: it assigns documents, explains itself, and can be regrouped without refitting."""
+"""A fitted model: it assigns documents, and explains itself."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from textclust.arrays import Floats, Ints, cluster_sums
+from textclust.arrays import Floats, Ints, Keys, cluster_sums, find_keys
+from textclust.corpus.documents import Content
 from textclust.errors import InputError, check_whole
+from textclust.features.encoded import Features
+from textclust.features.encoder import TextEncoder
+from textclust.features.matrix_encoder import MatrixEncoder
 from textclust.features.parts import PART
 from textclust.methods import Choice, Rows, Rule
-from textclust.model.encoders import Encoded, Encoder
-from textclust.model.sample import Content
+from textclust.model.assignment import Assignment
+from textclust.model.novelty import Novelty
+from textclust.model.sample import document_keys
 from textclust.model.settings import Settings
 from textclust.parallel import run_all
-from textclust.topics import cluster_tree, cut_tree, merge_keywords, name_clusters
+from textclust.topics import Bins, TopicTree
+from textclust.topics.edits import Edit
 
-_USUAL_AGREEMENT = 0.75
+Encoder: TypeAlias = TextEncoder | MatrixEncoder
 
-
-@dataclass(frozen=True)
-class Cluster:
-    """`exemplar` and `typical` are ids. `agreement` is None for a method without an ensemble."""
-
-    cluster: int
-    name: str
-    size: int
-    keywords: list[str]
-    exemplar: str | int
-    typical: list[str | int]
-    cohesion: float
-    agreement: float | None
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """One entry per document. One without a usable term has cluster -1, confidence 0 and novelty 1."""
-
-    cluster: Ints
-    confidence: Floats
-    runner_up: Ints
-    novelty: Floats
-
-    @classmethod
-    def empty(cls, count: int) -> "Assignment":
-        return cls(np.full(count, -1, np.int32), np.zeros(count), np.full(count, -1, np.int32), np.ones(count))
-
-    @classmethod
-    def concatenate(cls, parts: Iterable["Assignment"]) -> "Assignment":
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
-
-    def take(self, index: Ints) -> "Assignment":
-        return Assignment(*(column[index] for column in vars(self).values()))
-
-    def put(self, index: Ints, other: "Assignment") -> None:
-        for column in fields(self):
-            getattr(self, column.name)[index] = getattr(other, column.name)
+_USUAL_AGREEMENT = 0.75  # of a cluster on the benchmark corpora; one with this much keeps the rule's odds
+_AGREEMENT_POWER = 1.7  # with the cube root of the odds, it ranked right above wrong assignments best
 
 
 @dataclass(frozen=True, eq=False)
+class Split:
+    """A rule that shares out the documents of the bins in `whole` among further bins, which are those of `parts`."""
+
+    whole: Ints
+    rule: Rule
+    parts: TopicTree
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
+    """The rule's bins come first, then those of each split. `tree` is `unedited` after the `edits`."""
+
     settings: Settings
     encoder: Encoder
     rule: Rule
-    clusters: list[Cluster]
-    groups: Ints  # the cluster that each of the rule's clusters now belongs to
-    similarity: Floats  # between the clusters
-    usual_fit: Floats  # ascending quantiles of how well the fitted documents fit: the scale of novelty
+    bins: Bins
+    tree: TopicTree
+    novelty: Novelty
+    structure: str | None  # None if the model is older than that verdict
     choice: Choice | None
     diagnostics: dict[str, Any]
+    model_id: str  # a digest of the fit, which edits leave as it is
+    next_id: int  # no topic has ever had this id or a higher one
+    text_fields: tuple[str, ...] = ()
+    outlier_misfit: float | None = None  # a document with more is an outlier
+    named_keys: Keys = field(default_factory=lambda: np.empty(0, np.uint64))  # of guiding documents, ascending
+    named_bins: Ints = field(default_factory=lambda: np.empty(0, np.int32))
+    unedited: TopicTree | None = None
+    edits: tuple[Edit, ...] = ()
+    splits: tuple[Split, ...] = ()
 
-    def assign(self, documents: Content, vectors: Floats | None = None) -> Assignment:
+    @property
+    def notices(self) -> list[str]:
+        """What the user should know about how texts are read."""
+        return self.encoder.analyzer.notices if isinstance(self.encoder, TextEncoder) else []
+
+    @property
+    def language(self) -> str | None:
+        return self.encoder.analyzer.languages if isinstance(self.encoder, TextEncoder) else None
+
+    def assign(self, content: Content, vectors: Floats | None = None) -> Assignment:
         if vectors is not None and self.rule.vectors is None:
             raise InputError("This model was fitted without embeddings, and cannot use them. Leave them out.")
-        return self.assign_encoded(self.encoder.encode(documents, self.settings, vectors))
+        return self.judge(
+            self.encoder.encode(content, vectors), document_keys(content) if len(self.named_keys) else None
+        )
 
-    def assign_encoded(self, encoded: Encoded, threads: int = 1) -> Assignment:
-        assignment = Assignment.empty(len(encoded.usable))
-        if encoded.usable.any():
-            parts = run_all(self._judge, encoded.rows.blocks(len(self.groups)), threads)
-            labels, confidence, runner_up, fit = map(np.concatenate, zip(*parts, strict=True))
-            novelty = 1 - np.searchsorted(self.usual_fit, fit * encoded.known_share, "right") / len(self.usual_fit)
-            assignment.put(np.flatnonzero(encoded.usable), Assignment(labels, confidence, runner_up, novelty))
-        return assignment
-
-    def judge(self, rows: Rows) -> tuple[Ints, Floats, Floats]:
-        """The rule's judgement, in terms of the clusters as they are now grouped."""
-        labels, probabilities, fit = self.rule.judge(rows)
-        if len(self.clusters) < len(self.groups):
-            probabilities = cluster_sums(probabilities.T, self.groups, len(self.clusters)).T
-        return self.groups[labels], probabilities, fit
-
-    def confidence(self, labels: Ints, probabilities: Floats) -> tuple[Floats, Ints]:
-        """How far to trust each row's cluster, and the likeliest other cluster (-1 if there is none).
-
-        The rule takes the clusters for granted, so its odds are tempered, and lowered where the ensemble is in doubt.
-        """
-        is_own = np.arange(probabilities.shape[1]) == labels[:, None]
-        others = np.where(is_own, -1, probabilities)
-        runner_up = others.argmax(axis=1)
-        agreement = np.array([_USUAL_AGREEMENT if c.agreement is None else c.agreement for c in self.clusters])
-        support = np.cbrt(probabilities[is_own], dtype=float) * (agreement[labels] / _USUAL_AGREEMENT) ** 1.7 + 1e-30
-        doubt = np.cbrt(others.clip(0).sum(axis=1), dtype=float)
-        return support / (support + doubt), np.where(runner_up == labels, -1, runner_up)
+    def judge(self, features: Features, keys: Keys | None, threads: int = 1) -> Assignment:
+        """Assign encoded documents. By their `keys`, those that guided the fit are never set aside."""
+        usable, count = features.usable, len(features.row_of)
+        bins, runner_up = np.full((2, count), -1, np.int32)
+        confidence, misfit, reason = np.zeros(count), np.full(count, np.inf), features.reasons.copy()
+        if usable.any():
+            parts = run_all(self._judge_rows, features.rows.blocks(len(self.bins)), threads)
+            row_bins, row_confidence, row_runner_up, fit = map(np.concatenate, zip(*parts, strict=True))
+            rows = features.row_of[usable]
+            bins[usable], confidence[usable], runner_up[usable] = (
+                row_bins[rows],
+                row_confidence[rows],
+                row_runner_up[rows],
+            )
+            misfit[usable] = self.novelty.misfit(features, fit)
+        if self.outlier_misfit is not None:
+            is_outlier = usable & (misfit > self.outlier_misfit)
+            bins[is_outlier], reason[is_outlier] = -1, "outlier"
+        if keys is not None and len(self.named_keys):
+            places, is_named = find_keys(self.named_keys, keys)
+            spared = is_named & (bins < 0)
+            bins[spared], reason[spared] = self.named_bins[places[spared]], ""
+        levels = self.tree.paths[bins]
+        cluster = levels[:, self.tree.main_level - 1].copy()
+        reason[(cluster < 0) & (bins >= 0)] = "dropped"
+        return Assignment(
+            cluster=cluster,
+            confidence=np.where(cluster < 0, 0, confidence),
+            runner_up=np.where(cluster < 0, -1, runner_up),
+            novelty=self.novelty.rank(misfit),
+            reason=reason,
+            levels=levels,
+            bin=bins,
+            misfit=misfit,
+        )
 
     def explain(self, text: str, count: int) -> list[tuple[str, float]]:
         """The terms that speak most for the text's cluster, each with what it adds to the log odds."""
         check_whole("The number of terms", count, 1, 10**9)
-        encoded = self.encoder.encode([text], self.settings)
-        if self.rule.terms is None or not encoded.usable[0]:
+        rows = self.encoder.encode([text]).rows
+        if self.rule.terms is None or not len(rows):
             return []
-        columns, gains = self.rule.terms.contributions(encoded.rows.counts, int(self.rule.judge(encoded.rows)[0][0]))
+        columns, gains = self.rule.terms.contributions(rows.counts, int(self.rule.judge(rows)[0][0]))
         order = np.argsort(-gains, kind="stable")[:count]
         return [(self.encoder.spellings[columns[i]].removeprefix(PART), float(gains[i])) for i in order if gains[i] > 0]
 
-    def tree(self) -> Floats:
-        return cluster_tree(self.kinship(), np.array([cluster.size for cluster in self.clusters]))
-
-    def kinship(self) -> Floats:
-        """The cosine between centroids less the corpus's mean. With the mean left in, all large clusters are kin."""
-        cohesion, sizes = np.array([(cluster.cohesion, cluster.size) for cluster in self.clusters]).T
-        products = self.similarity * np.outer(cohesion, cohesion)
-        with_mean = products @ sizes / sizes.sum()
-        centred = products - with_mean - with_mean[:, None] + with_mean @ sizes / sizes.sum()
-        lengths = np.sqrt(np.diag(centred).clip(1e-12))
-        return np.asarray((centred / np.outer(lengths, lengths)).clip(-1, 1))
-
     def with_sizes(self, sizes: Ints) -> "Model":
-        return replace(self, clusters=[replace(c, size=int(sizes[c.cluster])) for c in self.clusters])
+        """With so many rows in each bin. A bin that was split keeps its count, in case the split is undone."""
+        sizes = sizes.copy()
+        for split in self.splits:
+            sizes[split.whole] = self.bins.sizes[split.whole]
+        bins = replace(self.bins, sizes=sizes)
+        return replace(self, bins=bins, tree=self.tree.measured(bins))
 
-    def renamed(self, names: Mapping[int, str]) -> "Model":
-        for number in names:
-            self._check_cluster(number)
-        return replace(self, clusters=[replace(c, name=str(names.get(c.cluster, c.name))) for c in self.clusters])
+    def _judge_rows(self, rows: Rows) -> tuple[Ints, Floats, Ints, Floats]:
+        """Each row's bin, the confidence in its main topic, the likeliest other main topic, and how well it fits."""
+        bins, probabilities, fit = self.rule.judge(rows)
+        for split in self.splits:
+            inner_bins, inner, _ = split.rule.judge(rows)
+            bins = np.where(np.isin(bins, split.whole), inner_bins + probabilities.shape[1], bins)
+            probabilities = np.hstack([probabilities, inner * probabilities[:, split.whole].sum(axis=1, keepdims=True)])
+            probabilities[:, split.whole] = 0
+        places, ids, trust = self._main_topics
+        probabilities = cluster_sums(probabilities.T, places, len(ids)).T
+        is_own = np.arange(len(ids)) == places[bins][:, None]
+        others = np.where(is_own, -1, probabilities)
+        # The rule takes the topics for granted, so its odds are tempered, and lowered where the ensemble is in doubt.
+        support = np.cbrt(probabilities[is_own], dtype=float) * trust[places[bins]] + 1e-30
+        doubt = np.cbrt(others.clip(0).sum(axis=1), dtype=float)
+        runner_up = others[:, :-1].argmax(axis=1)
+        return bins, support / (support + doubt), np.where(runner_up == places[bins], -1, ids[runner_up]), fit
 
-    def cut(self, n_clusters: int) -> "Model":
-        check_whole("The number of clusters to cut to", n_clusters, 1, len(self.clusters))
-        return self._regrouped(cut_tree(self.tree(), n_clusters))
-
-    def merged(self, clusters: Iterable[int]) -> "Model":
-        groups, chosen = np.arange(len(self.clusters)), list(clusters)
-        for number in chosen:
-            self._check_cluster(number)
-        groups[chosen] = min(chosen, default=0)
-        return self._regrouped(groups)
-
-    def _check_cluster(self, number: int) -> None:
-        check_whole("A cluster's number", number, 0, len(self.clusters) - 1)
-
-    def _judge(self, rows: Rows) -> tuple[Ints, Floats, Ints, Floats]:
-        labels, probabilities, fit = self.judge(rows)
-        return labels, *self.confidence(labels, probabilities), fit
-
-    def _regrouped(self, groups: Ints) -> "Model":
-        """Cluster i joins `groups[i]`. The new clusters are again numbered from the largest."""
-        groups = np.unique(groups, return_inverse=True)[1]
-        if groups.max() + 1 == len(groups):
-            return self
-        groups = np.argsort(np.argsort(-np.bincount(groups[self.groups], self.rule.sizes), kind="stable"))[groups]
-        k = int(groups.max()) + 1
-        # Centroids of unit rows add up, which gives the merged clusters' cohesion and similarity exactly.
-        sizes = np.bincount(self.groups, self.rule.sizes)
-        lengths = sizes * [cluster.cohesion for cluster in self.clusters]
-        products = cluster_sums(cluster_sums(self.similarity, groups, k, lengths).T, groups, k, lengths)
-        new_lengths = np.sqrt(np.diag(products).clip(1e-12))
-        cohesion = new_lengths / np.bincount(groups, sizes)
-        parts = [[c for c in self.clusters if groups[c.cluster] == number] for number in range(k)]
-        clusters = [_join(number, parts[number], float(cohesion[number])) for number in range(k)]
-        names = name_clusters([cluster.keywords for cluster in clusters])
-        clusters = [replace(cluster, name=cluster.name or name) for cluster, name in zip(clusters, names, strict=True)]
-        similarity = products / np.outer(new_lengths, new_lengths)
-        return replace(self, clusters=clusters, groups=groups[self.groups], similarity=similarity)
-
-
-def _join(number: int, parts: list[Cluster], cohesion: float) -> Cluster:
-    """One cluster from several, largest first, as yet unnamed. Its agreement is at least their mean."""
-    if len(parts) == 1:
-        return replace(parts[0], cluster=number)
-    sizes = [part.size for part in parts]
-    keywords = merge_keywords([part.keywords for part in parts], sizes)
-    typical = [part.typical[rank] for rank in range(5) for part in parts if rank < len(part.typical)][:5]
-    known = [part.agreement for part in parts if part.agreement is not None]
-    agreement = round(float(np.average(known, weights=sizes)), 4) if len(known) == len(parts) else None
-    return Cluster(number, "", sum(sizes), keywords, parts[0].exemplar, typical, round(min(cohesion, 1), 4), agreement)
+    @cached_property
+    def _main_topics(self) -> tuple[Ints, Ints, Floats]:
+        """Each bin's place among the main topics, and each place's id and weight. The last place is for no topic."""
+        main = self.tree.main
+        agreement = np.array([_USUAL_AGREEMENT if topic.agreement is None else topic.agreement for topic in main])
+        return (
+            self.tree.places(self.tree.main_level) % (len(main) + 1),
+            np.array([*(topic.cluster for topic in main), -1]),
+            np.append((agreement / _USUAL_AGREEMENT) ** _AGREEMENT_POWER, 1),
+        )

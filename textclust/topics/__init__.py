@@ -1,16 +1,8 @@
-"""What clusters are about and how they relate: keywords, names, the cluster tree and the map."""
+"""What clusters are about and how they relate: the topic tree, keywords and names, edits and breakdowns."""
 
-from textclust.topics.keywords import matrix_keywords, merge_keywords, text_keywords
+from textclust.topics.bins import Bins
 from textclust.topics.layout import document_map
-from textclust.topics.names import name_clusters
-from textclust.topics.tree import cluster_tree, cut_tree
+from textclust.topics.linkage import cluster_tree, cut_tree
+from textclust.topics.tree import Topic, TopicTree
 
-__all__ = [
-    "cluster_tree",
-    "cut_tree",
-    "document_map",
-    "matrix_keywords",
-    "merge_keywords",
-    "name_clusters",
-    "text_keywords",
-]
+__all__ = ["Bins", "Topic", "TopicTree", "cluster_tree", "cut_tree", "document_map"]

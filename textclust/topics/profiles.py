@@ -1,39 +1,36 @@
-"""What the numbers say about each cluster: its exemplar, typical documents, cohesion and the ensemble's agreement."""
+"""What the numbers say about each cluster: its exemplar, its typical documents and the ensemble's agreement."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from textclust.arrays import Floats, Ints, Matrix, cluster_sums, squared_lengths, unit_rows, with_values
-from textclust.methods import Clustering, Outcome
+from textclust.arrays import Floats, Ints, Matrix, cluster_sums, squared_lengths, to_dense, unit_rows, with_values
+from textclust.methods import Outcome
 
 N_TYPICAL = 5
+_CANDIDATES = 30  # the most central documents, among which the typical ones are chosen
+_TOO_ALIKE = 0.5  # a cosine; above it, two documents mostly quote each other, as the parts of one FAQ do
 
 
 @dataclass(frozen=True)
 class Profiles:
-    """One entry per cluster. Documents are positions among the distinct rows."""
+    """One entry per cluster. Documents are positions among the clustered rows."""
 
     exemplars: list[int]
     typical: list[list[int]]
-    cohesion: Floats
     agreement: Floats | None
-    similarity: Floats  # the cosine between centroids
 
 
-def profile_clusters(clustering: Clustering) -> Profiles:
-    outcome, sizes = clustering.outcome, clustering.rule.sizes
-    labels, k = outcome.labels, len(sizes)
-    points = unit_rows(clustering.rows.points())
+def profile_clusters(points: Matrix, outcome: Outcome) -> Profiles:
+    """`points` are the clustered rows at unit length."""
+    labels, k, sizes = outcome.labels, outcome.n_clusters, np.bincount(outcome.labels)
     centroids = unit_rows(cluster_sums(points, labels, k))
     closeness = _closeness(points, centroids, labels)
     ranked = np.split(np.lexsort((-closeness, labels)), np.cumsum(sizes)[:-1])
     return Profiles(
         exemplars=[_exemplar(rows, outcome) for rows in ranked],
-        typical=[rows[:N_TYPICAL].tolist() for rows in ranked],
-        cohesion=(np.bincount(labels, closeness) / sizes).clip(0, 1),
+        typical=[_varied(points, rows[:_CANDIDATES]) for rows in ranked],
         agreement=None if outcome.members is None else _agreement(labels, sizes, outcome.members[outcome.kept]),
-        similarity=centroids @ centroids.T,
     )
 
 
@@ -43,6 +40,13 @@ def _closeness(points: Matrix, centroids: Floats, labels: Ints) -> Floats:
         return np.asarray(np.einsum("ij,ij->i", points, centroids[labels]))
     cells = np.repeat(labels.astype(np.int64) * points.shape[1], np.diff(points.indptr)) + points.indices
     return np.asarray(with_values(points, points.data * centroids.ravel().take(cells)).sum(axis=1))
+
+
+def _varied(points: Matrix, ranked: Ints) -> list[int]:
+    """The first rows, passing over those that are much like an earlier one as long as there are others."""
+    candidates = points[ranked]
+    repeats = np.tril(to_dense(candidates @ candidates.T) > _TOO_ALIKE, -1).any(axis=1)
+    return list(ranked[np.argsort(repeats, kind="stable")[:N_TYPICAL]].tolist())
 
 
 def _exemplar(ranked: Ints, outcome: Outcome) -> int:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from textclust.errors import InputError
-from textclust.estimators.guidance import read_guidance
+from textclust.model.guidance import read_constraints
 
 
 @pytest.mark.parametrize(
@@ -18,20 +18,20 @@ from textclust.estimators.guidance import read_guidance
     ],
 )
 def test_known_labels_as_users_hold_them(known, names):
-    constraints, found = read_guidance(5, known, None, None)
+    constraints, found = read_constraints(5, known, None, None)
     assert (constraints.groups.tolist(), found) == ([1, -1, 0, 1, 1], names)
 
 
 @pytest.mark.parametrize("links", [[(0, 2)], {(0, 2)}, np.array([[0, 2]]), pd.DataFrame({"a": [0], "b": [2]})])
 def test_links_as_users_hold_them(links):
-    assert read_guidance(3, None, links, None)[0].groups.tolist() == [0, -1, 0]
+    assert read_constraints(3, None, links, None)[0].groups.tolist() == [0, -1, 0]
 
 
 def test_no_knowledge_is_no_constraints():
-    assert read_guidance(2, [None, -1], [], np.empty((0, 2))) == (None, [])
+    assert read_constraints(2, [None, -1], [], np.empty((0, 2))) == (None, [])
 
 
 @pytest.mark.parametrize("known", [["a"], "ab", {0: "a", 1: "b"}, np.zeros((2, 1)), 3])
 def test_known_must_have_one_label_per_row(known):
     with pytest.raises(InputError, match="per row"):
-        read_guidance(2, known, None, None)
+        read_constraints(2, known, None, None)

@@ -1,0 +1,128 @@
+"""The stage that turns clusters into topics: ids, parents, names and typical documents."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from textclust.arrays import Ints, Matrix, unit_rows
+from textclust.features.encoded import Features
+from textclust.methods import Outcome
+from textclust.methods.clustering import number_by_size
+from textclust.model.grouping import Grouping
+from textclust.model.sample import Sample
+from textclust.parallel import run_all
+from textclust.topics import Bins, Topic, TopicTree
+from textclust.topics.descriptions import Description, describe_matrix, describe_texts, distinct, mixed
+from textclust.topics.profiles import Profiles, profile_clusters
+from textclust.topics.tree import DocumentId
+
+Identify: TypeAlias = Callable[[Sample, int], DocumentId]
+
+
+@dataclass(frozen=True)
+class Describer:
+    """Describes a grouping of a sample's features. `terms` name the columns, and `identify` the documents."""
+
+    sample: Sample
+    features: Features
+    grouping: Grouping
+    terms: list[str]
+    identify: Identify
+
+    def topics(self, first_id: int, known_names: Mapping[int, str], threads: int) -> tuple[TopicTree, Bins]:
+        """The tree and its bins, which are the finest clusters. `known_names` are by cluster of the main level."""
+        levels, main = self.grouping.clustering.levels, self.grouping.clustering.main
+        points, ids = unit_rows(self.grouping.rows.points()), self._ids(first_id)
+        parents = [None, *(_parents(levels[at], levels[at + 1]) for at in range(len(levels) - 1))]
+        steps: list[Callable[[], Any]] = [
+            step
+            for level, above in zip(levels, parents, strict=True)
+            for step in (partial(self._descriptions, level, above), partial(profile_clusters, points, level))
+        ]
+        done = run_all(lambda step: step(), steps, threads)
+        topics: list[Topic] = []
+        for at, (level, above) in enumerate(zip(levels, parents, strict=True)):
+            descriptions, given = done[2 * at], known_names if at == main else {}
+            wanted = [_name(level, cluster, descriptions[cluster], given) for cluster in range(level.n_clusters)]
+            names = self._distinct(wanted, ids[at], given)
+            for cluster, (name, description) in enumerate(zip(names, descriptions, strict=True)):
+                topics.append(
+                    Topic(
+                        cluster=int(ids[at][cluster]),
+                        name=name,
+                        is_named_by_user=cluster in given,
+                        level=at + 1,
+                        parent=None if above is None else int(ids[at - 1][above[cluster]]),
+                        keywords=description.keywords,
+                        quality=None if level.quality is None else round(float(level.quality[cluster]), 4),
+                        **self._profile(done[2 * at + 1], cluster),
+                    )
+                )
+        bins = self._bins(points)
+        tree = TopicTree(topics=sorted(topics, key=lambda topic: topic.cluster), leaves=ids[-1], main_level=main + 1)
+        return tree.measured(bins), bins
+
+    @cached_property
+    def _documents(self) -> Ints:
+        """For each clustered row, the first document that has that very row."""
+        usable = np.flatnonzero(self.features.usable)
+        rows = self.features.row_of[usable]
+        leaders_first = np.argsort(self.features.leaders[rows] != rows, kind="stable")
+        return usable[leaders_first][np.unique(self.grouping.place_of[rows[leaders_first]], return_index=True)[1]]
+
+    def _ids(self, first_id: int) -> list[Ints]:
+        """Each level's ids. The main level has the first ones, from the cluster with the most distinct documents."""
+        clustering, features = self.grouping.clustering, self.features
+        weights = np.bincount(self.grouping.place_of[features.row_of[features.usable]])
+        ids = {}
+        for at in dict.fromkeys([clustering.main, *range(len(clustering.levels))]):
+            labels = clustering.levels[at].labels
+            ids[at] = np.empty(labels.max() + 1, np.int32)
+            ids[at][labels] = first_id + number_by_size(labels, weights)
+            first_id += len(ids[at])
+        return [ids[at] for at in sorted(ids)]
+
+    def _descriptions(self, level: Outcome, parents: Ints | None) -> list[Description]:
+        tokenized, counts = self.features.tokenized, self.grouping.rows.counts
+        if tokenized is not None:
+            labels, copies = self.grouping.labels(self.features, level), self.sample.weights().round().astype(np.int64)
+            return describe_texts(tokenized, labels, level.n_clusters, copies, parents)
+        if counts is not None:
+            return describe_matrix(counts, self.terms, level.labels, level.n_clusters, parents)
+        return [Description(name="", keywords=[])] * level.n_clusters
+
+    @staticmethod
+    def _distinct(wanted: list[str], ids: Ints, given: Mapping[int, str]) -> list[str]:
+        """The user's own labels, and then the largest clusters, have the first right to a name."""
+        order = sorted(range(len(wanted)), key=lambda cluster: (cluster not in given, ids[cluster]))
+        names = dict(zip(order, distinct([wanted[cluster] for cluster in order], ids[order].tolist()), strict=True))
+        return [names[cluster] for cluster in range(len(wanted))]
+
+    def _profile(self, profiles: Profiles, cluster: int) -> dict[str, Any]:
+        typical = self._documents[profiles.typical[cluster]].tolist()
+        return {
+            "exemplar": self.identify(self.sample, int(self._documents[profiles.exemplars[cluster]])),
+            "typical": [self.identify(self.sample, place) for place in typical],
+            "typical_keys": tuple(self.sample.keys[typical].tolist()),
+            "agreement": None if profiles.agreement is None else round(float(profiles.agreement[cluster]), 4),
+        }
+
+    def _bins(self, points: Matrix) -> Bins:
+        labels = self.grouping.clustering.levels[-1].labels
+        sizes = np.bincount(labels[self.grouping.place_of], self.features.copies).round().astype(np.int64)
+        return Bins.of(points, labels, sizes)
+
+
+def _name(level: Outcome, cluster: int, description: Description, given: Mapping[int, str]) -> str:
+    if cluster not in given:
+        return description.name
+    return mixed(given[cluster]) if level.strayed is not None and level.strayed[cluster] else given[cluster]
+
+
+def _parents(coarse: Outcome, fine: Outcome) -> Ints:
+    parents = np.empty(fine.n_clusters, np.int32)
+    parents[fine.labels] = coarse.labels
+    return parents
