@@ -34,3 +34,18 @@ def test_format_1_still_recognises_its_fitted_texts(model):
     inner = model._model
     keys = inner.encoder.encode(TEXTS).rows.keys()
     assert np.isin(keys, inner.rule.keys).tolist() == [record["fitted"] for record in RECORDS]
+
+
+def test_format_1_opens_whole_after_a_merge_and_a_rename(tmp_path):
+    expected = json.loads((FOLDER / "edited.json").read_bytes())
+    TextClusterer.load(FOLDER / "edited.npz").save(tmp_path / "again.npz")
+    for model in map(TextClusterer.load, (FOLDER / "edited.npz", tmp_path / "again.npz")):
+        assert [{name: getattr(t, name) for name in expected["clusters"][0]} for t in model.clusters_] == expected[
+            "clusters"
+        ]
+        assignment = model.assign(TEXTS)
+        assert assignment.cluster.tolist() == expected["assigned"]
+        assert assignment.confidence == pytest.approx(expected["confidence"], abs=0.002)
+        assert assignment.novelty == pytest.approx(expected["novelty"], abs=0.01)
+        assert model.merge([0, 2]).clusters_[0].name == "Mine"
+        assert model.merge([0, 1]).clusters_[0].name not in [topic["name"] for topic in expected["clusters"][1:]]
