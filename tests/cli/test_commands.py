@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from textclust import TextClusterer
-from textclust.cli.options import read_settings
+from textclust.cli.values import read_settings
 from textclust.estimators.parameters import read_analyzer
 from textclust.methods import METHODS
 

@@ -21,8 +21,8 @@ def read_documents(data: Any, options: ReadOptions, **wanted: Columns) -> tuple[
     given = {argument: value for argument, value in wanted.items() if value is not None}
     if is_frame(data):
         columns = {name: argument for argument, value in given.items() for name in names_of(value)}
-        with open_frame(data, replace(options, columns=columns)) as source:
-            return Documents.concatenate(list(source.batches())), source.text_fields
+        source = open_frame(data, replace(options, columns=columns))
+        return Documents.concatenate(list(source.batches())), source.text_fields
     if options.text_fields or options.id_field or options.where or any(isinstance(v, str) for v in given.values()):
         raise InputError("A column can be named only for a data frame. Pass the frame, not its column of texts.")
     texts = as_texts(data)

@@ -54,7 +54,9 @@ class Picker:
         held = batch.take(rows)
         texts = held.content if isinstance(held.content, list) else [""] * len(rows)
         limits = np.where(np.isin(keys[rows], self.typical), LONGEST_TEXT, self.text_length).tolist()
-        columns = {name: [cell and shorten(cell, _CELL) for cell in held.columns.get(name, [])] for name in self.columns}
+        columns = {
+            name: [cell and shorten(cell, _CELL) for cell in held.columns.get(name, [])] for name in self.columns
+        }
         return Picked(
             documents=replace(held, content=[text[:n] for text, n in zip(texts, limits, strict=True)], columns=columns),
             keys=keys[rows],
@@ -130,7 +132,8 @@ class Shown:
             runner_up=assignment.runner_up,
             positions=self._map.positions(np.concatenate([part.keys for part in self._parts])),
             labels=documents.labels,
-            thumbnails=thumbnail and [thumbnail(name) if has else "" for name, has in zip(ids, has_content, strict=True)],
+            thumbnails=thumbnail
+            and [thumbnail(name) if has else "" for name, has in zip(ids, has_content, strict=True)],
             reasons=np.where(assignment.cluster < 0, assignment.reason.astype(object), None).tolist(),
             rows=rows,
             lengths=np.concatenate([part.lengths for part in self._parts]),
