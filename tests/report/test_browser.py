@@ -363,7 +363,7 @@ def test_a_thousand_clusters(open_report, make_run):
     page = open_report(*make_run(1000, 3000))
     assert page.locator("*").count() < 20_000
     page.click("#cards .more")
-    expect(page.locator(".card")).to_have_count(144)
+    expect(page.locator(".card")).to_have_count(72)
     search(page, "number2999.")
     page.click(".card")
     expect(page.locator("#picked h3")).to_have_text("topic 1998")

@@ -26,7 +26,7 @@ def compress(value: object) -> bytes:
         data = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
     except TypeError:
         data = orjson.dumps(_mended(value), option=orjson.OPT_SERIALIZE_NUMPY)
-    return base64.b64encode(isal_zlib.compress(data, 2))
+    return base64.b64encode(isal_zlib.compress(data, 3))
 
 
 def decompress(packed: str) -> Any:

@@ -62,7 +62,7 @@ function levelButton(level) {
 
 function paintCards() {
   fill(byId("levels"), run.levels.length > 1 && [...run.levels.keys()].map(levelButton));
-  fill(byId("cards"), paged(ranked(topicsAt(view.level)), printing ? 200 : narrow.matches ? 12 : 48, card));
+  fill(byId("cards"), paged(ranked(topicsAt(view.level)), printing ? 200 : narrow.matches ? 12 : 24, card));
 }
 
 fill(

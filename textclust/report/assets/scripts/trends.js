@@ -11,9 +11,10 @@ function heatTable(headings, names, cells) {
     element("th"),
     headings.map((heading) => element("th", element("div", heading))),
   );
+  const density = headings.length <= 8 ? "few" : headings.length <= 30 ? "some" : "many";
   const rows = names.map((name, row) => element("tr", element("th", name), cells[row].map(drawCell)));
   return element(
-    headings.length > 8 ? "table.heat" : "table.heat.few",
+    `table.heat.${density}`,
     { "--columns": headings.length },
     element("thead", head),
     element("tbody", rows),
