@@ -6,11 +6,16 @@ from typing import Any
 
 _UNSEEN = ["script", "style", "noscript", "template", "svg", "iframe"]
 _AROUND_THE_CONTENT = "nav, aside, footer, [role=navigation], [role=banner], [role=contentinfo], [hidden]"
-_BLOCKS = (
-    "p, div, li, tr, h1, h2, h3, h4, h5, h6, blockquote, pre, dt, dd, ul, ol, table, hr, title, section, article, "
-    "header, footer, nav, aside, main, figcaption, caption, address, center, form, details, summary"
+# HTML takes a form feed for white space, so one can mark a line end anywhere without changing the page. Marking the
+# source is several times as fast as walking the tree.
+_BLOCK_TAG = re.compile(
+    r"<(?=/?(?:p|div|li|tr|h[1-6r]|blockquote|pre|d[dt]|[ou]l|table|title|section|article|header|footer|nav|aside|main"
+    r"|figcaption|caption|address|center|form|details|summary)[\s/>])",
+    re.IGNORECASE | re.ASCII,
 )
-_PARAGRAPH_END, _LINE_END = "\u2029", "\u2028"
+_BREAK_TAG = re.compile(r"<[bB][rR]\b[^<>]*+>")
+_CELL_TAG = re.compile(r"<(?=[tT][dhDH][\s>]|option)")
+_SPACES = re.compile("  +")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 _WIKI_NOT_PROSE = frozenset("ref references table gallery math timeline imagemap score graph mapframe".split())  # noqa: SIM905
@@ -30,12 +35,15 @@ def html_text(html: str) -> str:
 
 
 def page_fields(html: str) -> dict[str, str]:
-    """The title of a web page, and its text without the menus that the page marks as such."""
+    """The title of a web page, and its text without menus."""
     tree = _parsed(html)
     title = tree.css_first("title")
     fields = {"title": " ".join(title.text().split()) if title else ""}
     for node in reversed(tree.css(_AROUND_THE_CONTENT)):  # inner ones first
         node.decompose()
+    for link in reversed(tree.css("li > a:only-child")):  # an item that is all link belongs to a menu
+        if link.parent.text(strip=True) == link.text(strip=True):
+            link.decompose()
     content = tree.css_first("main, [role=main]") or tree.body
     return fields | {"text": _node_text(content) if content else ""}
 
@@ -43,22 +51,14 @@ def page_fields(html: str) -> dict[str, str]:
 def _parsed(html: str) -> Any:
     from selectolax.lexbor import LexborHTMLParser
 
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(_CELL_TAG.sub(" <", _BREAK_TAG.sub("\f", _BLOCK_TAG.sub("\f\f<", html))))
     tree.strip_tags(_UNSEEN)
     return tree
 
 
-def _node_text(root: Any) -> str:
-    for node in root.css(f"{_BLOCKS}, br, td, th, option"):
-        if (tag := node.tag) == "br":
-            node.insert_after(_LINE_END)
-        elif tag in ("td", "th", "option"):
-            node.insert_after(" ")
-        else:
-            node.insert_before(_PARAGRAPH_END)
-            node.insert_after(_PARAGRAPH_END)
-    lines = root.text().replace(_PARAGRAPH_END, 2 * _LINE_END).split(_LINE_END)
-    return _BLANK_LINES.sub("\n\n", "\n".join([" ".join(line.split()) for line in lines])).strip()
+def _node_text(node: Any) -> str:
+    text = node.text().replace("\n", " ").replace("\t", " ").replace("\xa0", " ")
+    return _BLANK_LINES.sub("\n\n", "\n".join(map(str.strip, _SPACES.sub(" ", text).split("\f")))).strip()
 
 
 def wiki_text(markup: str) -> str:
@@ -89,6 +89,8 @@ def latex_text(latex: str) -> str:
 def _latex_command(command: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text, get_default_latex_context_db
 
+    if command[1:] in ("%", "&", "$", "#", "_"):
+        return command[1]
     # Commands with arguments, such as \emph or \href, vanish, and their arguments stay as text.
     macro = get_default_latex_context_db().get_macro_spec(command[1:])
     has_arguments = macro is not None and (
