@@ -1,10 +1,15 @@
-"""Time each reader on arxiv-large, and reading's share of a whole run: python -m benchmarks.readers"""
+"""Time the readers.
+
+python -m benchmarks.readers                  tables on arxiv-large, and reading's share of a whole run
+python -m benchmarks.readers --dumps FOLDER   dumps at 100 MB and 1 GB, each against a bare loop over its library
+"""
 
 import argparse
 import bz2
 import gzip
 import lzma
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -12,7 +17,9 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.common import TEXTCLUST, Corpus, print_table, run_process
+from benchmarks.bare_loops import BARE_LOOPS
+from benchmarks.common import TEXTCLUST, Corpus, announced, print_table, run_process
+from benchmarks.dump_files import FILES, dump_file
 from textclust.corpus import open_source
 
 FOLDER_FILES = 20_000
@@ -66,10 +73,50 @@ def time_reading(path: Path) -> tuple[int, float, float, float]:
     return n_documents, times[1] - times[0], times[2] - times[1], times[3] - times[2]
 
 
+def measure_dump(loop: str, name: str, path: str, result: str) -> None:
+    """Save the number of documents, and the CPU seconds for opening the file and one pass."""
+    start = time.process_time()
+    if loop == "bare":
+        n_documents = sum(1 for _ in BARE_LOOPS[name](Path(path)))
+    else:
+        with open_source([path]) as source:
+            n_documents = sum(map(len, source.batches()))
+    Path(result).write_text(f"{n_documents} {time.process_time() - start}")
+
+
+def compare_dumps(names: list[str], sizes: list[int], folder: Path) -> None:
+    """Each reading has a process of its own, so that its peak memory is its own."""
+    rows, result = [], folder / "result.txt"
+    program = "import sys; from benchmarks.readers import measure_dump; measure_dump(*sys.argv[1:])"
+    for name in announced(names):
+        for size in sizes:
+            path, counts, seconds, peaks = dump_file(name, size, folder), set(), [], []
+            for loop in ("textclust", "bare"):
+                peaks.append(run_process([sys.executable, "-c", program, loop, name, path, result]).megabytes)
+                count, spent = result.read_text().split()
+                counts.add(int(count))
+                seconds.append(float(spent))
+            if len(counts) > 1:
+                raise SystemExit(f"textclust and the bare loop disagree on the documents in {path}: {counts}")
+            speeds = [f"{size / spent:.0f}" for spent in seconds]
+            rows.append([name, size, *speeds, f"{seconds[1] / seconds[0]:.0%}", *(f"{peak:.0f}" for peak in peaks)])
+    print_table(["dump", "MB", "MB a CPU second", "bare loop", "share of its speed", "peak MB", "bare loop"], rows)
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--no-runs", action="store_true", help="time the readers only")
-    with_runs = not parser.parse_args().no_runs
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--no-runs", action="store_true", help="time the readers of tables only")
+    parser.add_argument("--dumps", type=Path, metavar="FOLDER", help="where the generated dumps are kept")
+    parser.add_argument("--formats", nargs="+", choices=FILES, default=FILES, help="default: all")
+    parser.add_argument("--megabytes", nargs="+", type=int, default=[100, 1000], help="default: 100 1000")
+    arguments = parser.parse_args()
+    if arguments.dumps:
+        compare_dumps(arguments.formats, arguments.megabytes, arguments.dumps)
+    else:
+        time_tables(with_runs=not arguments.no_runs)
+
+
+def time_tables(with_runs: bool) -> None:
     frame = pl.read_ndjson(Corpus("arxiv-large", 107).path)
     rows = []
     with tempfile.TemporaryDirectory() as temporary:
