@@ -1,12 +1,18 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from scipy.stats import gmean
 
 from textclust.affinity import Constraints
 from textclust.methods import METHODS, Rows, Task, cluster_rows
 
 
-def choose(matrix, as_counts=True, method=METHODS["apcesa"], **settings):
-    return cluster_rows(Task(Rows.of_matrix(matrix, as_counts), None, n_members=6, **settings), method)
+def choose(matrix, as_counts=True, method=METHODS["apcesa"], constraints=None, **settings):
+    rows, _, row_of = Rows.of_matrix(matrix, as_counts).distinct()
+    constraints = constraints and constraints.merged(row_of, len(rows))
+    clustering = cluster_rows(Task(rows, None, constraints, n_members=6, **settings), method)
+    return SimpleNamespace(choice=clustering.choice, labels=clustering.outcome.labels[row_of])
 
 
 @pytest.mark.parametrize(("n_rows", "k"), [(40, 2), (60, 3), (300, 2), (300, 5), (400, 12), (750, 25)])
@@ -38,4 +44,23 @@ def test_no_fewer_clusters_than_known_labels(planted, method):
 
 def test_order_and_workers_do_not_change_the_choice(planted):
     counts, _ = planted(120, 6, noise=0.8)
-    assert choose(counts).choice == choose(counts[::-1], jobs=3).choice
+    assert choose(counts).choice == choose(counts[::-1], threads=3).choice
+
+
+@pytest.mark.parametrize("noise", [0.3, 0.7, 0.8])
+def test_the_choice_and_its_reason_follow_from_the_evidence(planted, noise):
+    choice = choose(planted(400, 8, noise=noise)[0]).choice
+    assert abs(choice.chosen - gmean(choice.candidates, weights=choice.evidence)) < 0.55
+    stands_out = choice.evidence[choice.candidates.index(choice.chosen)] > sum(choice.evidence) / 2
+    assert ("clusters stand out" in choice.reason) == stands_out
+
+
+def test_known_labels_are_named_as_the_reason_where_they_decide(planted):
+    known = np.where(np.arange(120) < 6, np.arange(120), -1)
+    choice = choose(planted(120, 2)[0], constraints=Constraints.build(120, known=known)).choice
+    assert choice.chosen == 6
+    assert "known labels" in choice.reason
+
+
+def test_a_few_stock_texts_get_a_cluster_each():
+    assert choose(np.eye(3), copies=np.full(3, 500)).choice.chosen == 3

@@ -11,8 +11,10 @@ pytestmark = pytest.mark.filterwarnings("error")
 both_views = pytest.mark.parametrize("as_counts", [True, False], ids=["counts", "vectors"])
 
 
-def cluster(matrix, k, method=METHODS["apcesa"], as_counts=True, **settings):
-    return cluster_rows(Task(Rows.of_matrix(matrix, as_counts), k, **{"n_members": 6} | settings), method).labels
+def cluster(matrix, k, method=METHODS["apcesa"], as_counts=True, constraints=None, **settings):
+    rows, _, row_of = Rows.of_matrix(matrix, as_counts).distinct()
+    task = Task(rows, k, constraints and constraints.merged(row_of, len(rows)), **{"n_members": 6} | settings)
+    return cluster_rows(task, method).outcome.labels[row_of]
 
 
 def assert_exactly(labels, k):
@@ -68,7 +70,7 @@ def test_workers_order_and_copies_change_nothing(planted, method, as_counts):
     counts, _ = planted(50, 4, seed, noise=0.8)
     expected = cluster(counts, 5, method, as_counts, seed=seed)
     order = np.random.default_rng(seed).permutation(np.r_[np.arange(50).repeat(20), np.zeros(500, int)])
-    np.testing.assert_array_equal(cluster(counts[order], 5, method, as_counts, seed=seed, jobs=3), expected[order])
+    np.testing.assert_array_equal(cluster(counts[order], 5, method, as_counts, seed=seed, threads=3), expected[order])
 
 
 def wide_indices(dense):
@@ -116,7 +118,7 @@ def test_more_clusters_than_distinct_rows_names_both_numbers(planted, method):
         cluster(planted(7, 2)[0].repeat(5, axis=0), 9, method)
 
 
-@pytest.mark.parametrize("k", [0, -1, 2.5, True, 10**9])
+@pytest.mark.parametrize("k", [0, -1, 2.5, True, 10**9, (), (0, 2), (2, 2.5)])
 def test_bad_k_is_refused(k):
     with pytest.raises(InputError, match="number of clusters"):
         cluster(np.eye(4), k)

@@ -1,19 +1,23 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from textclust.methods import METHODS, Rows, Task, cluster_rows
+from textclust.methods import METHODS, Rows, Rule, Task, cluster_rows
 from textclust.weighting import level_masses, smoothing, weigh_terms
 
 
 def fit(matrix, k, as_counts=True, method=METHODS["apcesa"]):
-    return cluster_rows(Task(Rows.of_matrix(matrix, as_counts), k, n_members=6), method)
+    rows, _, row_of = Rows.of_matrix(matrix, as_counts).distinct()
+    labels = cluster_rows(Task(rows, k, n_members=6), method).outcome.labels
+    return SimpleNamespace(rows=rows, rule=Rule.fit(rows, rows.keys(), labels), labels=labels[row_of])
 
 
 @pytest.mark.parametrize("k", [3, 20])
 def test_a_fitted_row_is_scored_as_by_sums_without_it(planted, k):
     fitted = fit(planted(40, 3, noise=0.6)[0], k)
-    rule, counts, labels = fitted.rule.terms, fitted.rows.counts, fitted.outcome.labels
+    rule, counts, labels = fitted.rule.terms, fitted.rows.counts, fitted.rule.labels
     rows = level_masses(weigh_terms(counts, rule.weights), rule.typical_mass).toarray().astype(float)
     membership, pseudo_counts = labels == np.arange(k)[:, None], smoothing(rows.sum(axis=0), k)
     corpus = rows.sum(axis=0) + k * pseudo_counts
@@ -52,3 +56,11 @@ def test_unseen_vectors_join_the_nearest_centroid():
     np.testing.assert_array_equal(
         fitted.rule.predict(Rows.of_matrix(unseen, False)), cdist(unseen, centroids).argmin(1)
     )
+
+
+@pytest.mark.parametrize("as_counts", [True, False])
+def test_a_merged_rule_assigns_as_one_fitted_on_the_merged_clusters(planted, as_counts):
+    fitted, groups = fit(planted(120, 6)[0], 6, as_counts), np.array([0, 1, 0, 2, 1, 0])
+    flat = Rule.fit(fitted.rows, fitted.rule.keys, groups[fitted.rule.labels])
+    unseen = Rows.of_matrix(planted(120, 6, seed=1)[0], as_counts)
+    assert (fitted.rule.merged(groups).predict(unseen) == flat.predict(unseen)).mean() > 0.98

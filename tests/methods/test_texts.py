@@ -18,7 +18,8 @@ def texts(request):
 
 
 def fit(texts, k=5, **settings):
-    return TextClusterer(k, n_members=6, **settings).fit(texts)
+    n_members = None if settings.get("method") in ("ap", "fast-ap", "ap-kmeans") else 6
+    return TextClusterer(k, n_members=n_members, **settings).fit(texts)
 
 
 def test_rows_without_terms_keep_their_place_and_change_nothing(texts):
@@ -91,7 +92,7 @@ def test_known_labels_name_their_clusters_and_links_hold(texts):
     known = ["first", "second", "first"] + [None] * (len(texts) - 3)
     model = TextClusterer(5, n_members=6, sample=60).fit(texts, known=known, must_link=[(7, 8)], cannot_link=[(8, 9)])
     labels = model.labels_
-    assert [model.clusters_[label].name for label in labels[:3]] == known[:3]
+    assert [model.clusters_[label].name.removeprefix("Mixed: ") for label in labels[:3]] == known[:3]
     assert labels[7] == labels[8] != labels[9]
 
 

@@ -2,7 +2,7 @@
 
 from textclust.ensemble.lloyd import fill_empty_clusters, lloyd, lloyd_members
 from textclust.ensemble.members import Family, sequential_members, spread_counts
-from textclust.ensemble.refinement import refine
+from textclust.ensemble.refinement import keep_clusters, refine
 from textclust.ensemble.selection import select_members
 from textclust.ensemble.spectral import hypergraph, spectral_embedding
 from textclust.ensemble.units import Units
@@ -12,6 +12,7 @@ __all__ = [
     "Units",
     "fill_empty_clusters",
     "hypergraph",
+    "keep_clusters",
     "lloyd",
     "lloyd_members",
     "refine",

@@ -22,3 +22,10 @@ def refine(counts: Sparse, labels: Ints, n_clusters: int, units: Units, rounds: 
         runs.improve(2)
         labels = runs.labels[units.of_row, 0]
     return labels
+
+
+def keep_clusters(labels: Ints, moved: Ints) -> Ints:
+    """The `moved` labels, except that the rows of a cluster that would be left empty stay where they were."""
+    while len(lost := np.setdiff1d(labels, moved)):
+        moved = np.where(np.isin(labels, lost), labels, moved)
+    return moved

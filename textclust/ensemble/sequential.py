@@ -65,9 +65,21 @@ class Runs:
     def _sweep(self, first: int, last: int, targets: Ints) -> int:
         rows, rivals = self._rows, self._units.rivals
         return sweep(
-            *(rows.indptr, rows.indices, rows.data, first, last),
-            *(self.labels, targets, self._offsets, self._sums, self._totals, self._sizes),
-            *(self._pseudo_counts, self._size_prior, rivals.indptr, rivals.indices),
+            starts=rows.indptr,
+            terms=rows.indices,
+            values=rows.data,
+            first=first,
+            last=last,
+            labels=self.labels,
+            targets=targets,
+            offsets=self._offsets,
+            sums=self._sums,
+            totals=self._totals,
+            sizes=self._sizes,
+            pseudo_counts=self._pseudo_counts,
+            size_prior=self._size_prior,
+            rival_starts=rivals.indptr,
+            rivals=rivals.indices,
         )
 
 

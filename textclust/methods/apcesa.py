@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textclust.affinity import Constraints, find_exemplars
-from textclust.arrays import Ints, unit_rows
+from textclust.arrays import Bools, Ints, unit_rows
 from textclust.ensemble import Units, hypergraph, lloyd_members, refine, select_members, spectral_embedding
 from textclust.methods.families import first_members, second_members, with_embedding_members
+from textclust.methods.joining import count_spares, join_clusters
 from textclust.methods.joint import refine_jointly
 from textclust.methods.plain import describe_run
 from textclust.methods.rows import Outcome, Task
 from textclust.progress import stage
 from textclust.weighting import tfidf
 
-DEFAULT_MEMBERS = 36
+DEFAULT_MEMBERS = 36  # six in each of three families, and as many again in the second round
 PAPER_MEMBERS = 20
+EIGENVALUE_POWER = 1.5  # mutes the last eigenvectors, on which the members agree least
 
 
 @dataclass(frozen=True)
@@ -34,22 +36,16 @@ PAPER = Recipe(sequential=False, balanced=False, reweight=False, swap=False, max
 
 
 def apcesa(task: Task, recipe: Recipe = DEFAULT) -> Outcome:
-    assert task.n_clusters is not None
-    k, counts = task.n_clusters, task.rows.counts
-
     # 1. Run k-means m times on TF-IDF.
-    members = _members(task, k, recipe)
+    members, second_round = _members(task, recipe)
     kept = select_members(members, seed=task.seed) if task.select else np.arange(len(members))
 
-    outcome = consensus(members[kept], k, task.constraints, task.seed, recipe)
-    if recipe.reweight and counts is not None:
-        with stage("polishing"):
-            if task.rows.vectors is None:
-                labels = refine(counts, outcome.labels, k, Units.of(len(task.rows), task.constraints))
-            else:
-                labels = refine_jointly(task, outcome.labels)
-        outcome = replace(outcome, labels=labels)
-    return replace(outcome, members=members, kept=kept)
+    n_spares = count_spares(task, members[kept[second_round[kept]]])
+    outcome = consensus(members[kept], task.k + n_spares, task.constraints, task.seed, recipe)
+    if recipe.reweight and task.rows.counts is not None:
+        outcome = replace(outcome, labels=_polish(task, members[kept], outcome.labels))
+    witnesses = members[~second_round] if recipe.sequential else None
+    return replace(outcome, members=members, kept=kept, witnesses=witnesses)
 
 
 def consensus(
@@ -61,7 +57,7 @@ def consensus(
         graph = hypergraph(members, recipe.balanced)
 
         # 3. Embed the documents with the k leading eigenvectors of H Hᵀ, found through HᵀH.
-        embedding, _ = spectral_embedding(graph, n_clusters, 1.5 if recipe.balanced else 0, seed)
+        embedding, _ = spectral_embedding(graph, n_clusters, EIGENVALUE_POWER if recipe.balanced else 0, seed)
         embedding = unit_rows(embedding) if recipe.balanced else embedding
 
         # 4. Run AP, and adjust its preference until it gives k clusters.
@@ -74,17 +70,29 @@ def consensus(
     return Outcome(found.labels, found.exemplars, embedding=embedding, diagnostics=describe_run(found))
 
 
-def _members(task: Task, k: int, recipe: Recipe) -> Ints:
+def _members(task: Task, recipe: Recipe) -> tuple[Ints, Bools]:
+    """The members, and which of them ran in the second round."""
     rows, rng = task.rows, np.random.default_rng(task.seed)
     if not recipe.sequential:
         points = tfidf(rows.counts, sublinear=False) if rows.vectors is None else rows.vectors
-        return lloyd_members(points, k, task.n_members or PAPER_MEMBERS, rng, task.threads)
+        members = lloyd_members(points, task.k, task.n_members or PAPER_MEMBERS, rng, task.threads)
+        return members, np.zeros(len(members), bool)
     units, n_members = Units.of(len(rows), task.constraints), task.n_members or DEFAULT_MEMBERS
     n_later = n_members // 2 if recipe.reweight and rows.counts is not None else 0
     members = first_members(task, n_members - n_later, units, rng)
     if n_later:
-        draft = consensus(members, k, task.constraints, task.seed, recipe).labels
+        draft = consensus(members, task.k, task.constraints, task.seed, recipe).labels
         with stage("polishing"):
-            draft = refine(rows.counts, draft, k, units, rounds=1)
+            draft = refine(rows.counts, draft, task.k, units, rounds=1)
         members = np.vstack([members, second_members(task, draft, n_later, units, rng)])
-    return with_embedding_members(task, members, units, rng)
+    members = with_embedding_members(task, members, units, rng)
+    return members, np.isin(np.arange(len(members)), range(n_members - n_later, n_members))
+
+
+def _polish(task: Task, members: Ints, labels: Ints) -> Ints:
+    with stage("polishing"):
+        if labels.max() >= task.k:
+            labels = join_clusters(task.rows.counts, members, labels, task.k)
+        if task.rows.vectors is not None:
+            return refine_jointly(task, labels)
+        return refine(task.rows.counts, labels, task.k, Units.of(len(task.rows), task.constraints))

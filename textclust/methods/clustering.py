@@ -3,17 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from textclust.affinity import Constraints
 from textclust.arrays import Ints
 from textclust.ensemble import Units, fill_empty_clusters
 from textclust.errors import InputError, check_whole
 from textclust.methods.apcesa import PAPER, apcesa
-from textclust.methods.choice import Choice, choose_k
+from textclust.methods.chance import Finding, compare_with_chance
+from textclust.methods.choice import Choice, choose_k, counts_around
+from textclust.methods.nesting import divide_into, group_into, nest_together
 from textclust.methods.plain import ap, ap_kmeans, kmeans
+from textclust.methods.quality import cluster_quality, strayed_clusters
 from textclust.methods.rows import Outcome, Task
 from textclust.methods.rule import Rule
 from textclust.methods.selective import selective
@@ -22,6 +27,8 @@ from textclust.scores import anmi
 
 MAX_CLUSTERS = 2000
 MAX_MEMBERS = 1000
+CLEAR_QUALITY = 0.35  # shuffled corpora stay below it, and so do those whose clusters mostly miss the known topics
+_SIDE_MEMBERS = 12  # for themes and subtopics, which the main level steadies
 
 Method = Callable[[Task], Outcome]
 METHODS: dict[str, Method] = {
@@ -65,38 +72,90 @@ class Clustering:
 def check_task(n_clusters: object, n_members: object, seed: object) -> None:
     """Refuse bad settings before any work is done."""
     if n_clusters is not None:
-        check_whole("The number of clusters, unless it is 'auto',", n_clusters, 1, MAX_CLUSTERS)
+        counts = n_clusters if isinstance(n_clusters, tuple) and n_clusters else (n_clusters,)
+        for count in counts:
+            check_whole("The number of clusters, unless it is 'auto',", count, 1, MAX_CLUSTERS)
+        if any(coarse >= fine for coarse, fine in pairwise(counts)):
+            raise InputError(f"Each level needs more clusters than the one before, as in 5,20,80; not {n_clusters}.")
     if n_members is not None:
         check_whole("The number of members", n_members, 1, MAX_MEMBERS)
     check_whole("The seed", seed, 0, 2**32 - 1)
 
 
 def cluster_rows(task: Task, method: Method) -> Clustering:
-    """Run a method on distinct rows, as `Rows.distinct` gives them. A level's clusters are numbered from the largest."""
+    """Run a method on distinct rows, as `Rows.distinct` gives them. Clusters are numbered from the largest."""
     check_task(task.n_clusters, task.n_members, task.seed)
-    constraints = task.constraints
-    _check_count(task)
+    counts = task.n_clusters if isinstance(task.n_clusters, tuple) else (task.n_clusters,)
+    if len(counts) > 1 and method is not apcesa:
+        raise InputError("Only the method apcesa makes levels. Use it, or give one number of clusters.")
+    _check_count(task, counts[-1])
     with threadpool_limits(1, "blas"):  # rounding would otherwise depend on the number of cores
-        choice = None
-        if task.n_clusters is None and method not in _FIND_THEIR_OWN_COUNT:
-            with stage("choosing k"):
-                choice = choose_k(task)
-            task = replace(task, n_clusters=choice.chosen)
-        outcome = method(task)
+        finding = compare_with_chance(task)
+        choice = _choose(task, method, finding)
+        if choice is None:
+            levels = [_fit_level(_with_links_only(task, count), method) for count in counts[:-1]]
+            levels = nest_together(task, [*levels, _fit_level(replace(task, n_clusters=counts[-1]), method)])
+            main = len(levels) - 1
+        else:
+            levels, main = _levels_around(choice, task, method)
+        levels = [replace(level, labels=number_by_size(level.labels)) for level in levels]
+        levels = [replace(level, quality=cluster_quality(task, level)) for level in levels]
+        levels[main] = replace(levels[main], strayed=strayed_clusters(task, levels[main].labels))
+    return Clustering(levels=levels, main=main, structure=_verdict(finding, levels[main]), choice=choice)
+
+
+def _choose(task: Task, method: Method, finding: Finding) -> Choice | None:
+    """None if the count is given, or if the method finds its own."""
+    if task.n_clusters is not None:
+        return None
+    if finding == "chance" and task.constraints is None:
+        return Choice.forced(1, "Words occur together no more than by chance, so there are no topics to tell apart.")
+    if method in _FIND_THEIR_OWN_COUNT:
+        return None
+    with stage("choosing k"):
+        return choose_k(task)
+
+
+def _levels_around(choice: Choice, task: Task, method: Method) -> tuple[list[Outcome], int]:
+    """The levels and the position of the main one, which is just what its count would give if it were asked for."""
+    main = _fit_level(replace(task, n_clusters=choice.chosen), method)
+    counts = counts_around(choice, task) if method is apcesa else (choice.chosen,)
+    side_task = replace(task, n_members=min(task.n_members or _SIDE_MEMBERS, _SIDE_MEMBERS))
+    others = [apcesa(_with_links_only(side_task, count)) for count in counts if count != choice.chosen]
+    themes = [group_into(level, main) for level in others if level.n_clusters < choice.chosen]
+    subtopics = [divide_into(task, main, level) for level in others if level.n_clusters > choice.chosen]
+    return [*themes, main, *subtopics], len(themes)
+
+
+def _fit_level(task: Task, method: Method) -> Outcome:
+    """The method's clusters, with none empty and the constraints honoured."""
+    outcome = method(task)
     labels = fill_empty_clusters(outcome.labels, task.k if task.n_clusters else 1)
-    if constraints is not None and constraints.violations(labels):
+    if task.constraints is not None and task.constraints.violations(labels):
         rule = Rule.fit(task.rows, task.rows.keys(), labels)
         scores = np.vstack([rule.judge(block)[1] for block in task.rows.blocks(len(rule.sizes))])
         scores[np.arange(len(labels)), labels] += 1  # only constrained rows should move
-        labels = constraints.assign(scores)
-    return Clustering(levels=[replace(outcome, labels=number_by_size(labels))], choice=choice)
+        labels = task.constraints.assign(scores)
+    return replace(outcome, labels=labels)
 
 
-def _check_count(task: Task) -> None:
-    if task.n_clusters is None:
+def _with_links_only(task: Task, count: int | None) -> Task:
+    """The task of a level other than the main one. There, nothing has to be kept apart."""
+    links = task.constraints and Constraints.build(len(task.rows), must_link=task.constraints.must_link)
+    return replace(task, n_clusters=count, constraints=links)
+
+
+def _verdict(finding: Finding, main: Outcome) -> Structure:
+    assert main.quality is not None
+    if finding == "chance":
+        return "none"
+    return "clear" if finding != "unknown" and main.quality[main.labels].mean() >= CLEAR_QUALITY else "weak"
+
+
+def _check_count(task: Task, k: int | None) -> None:
+    if k is None:
         return
-    k, n_rows = task.k, len(task.rows)
-    if k > n_rows:
+    if k > (n_rows := len(task.rows)):
         raise InputError(f"Cannot make {k} clusters from {n_rows} distinct documents. Ask for at most {n_rows}.")
     if task.constraints is not None:
         if k < (n_known := task.constraints.n_known):

@@ -3,12 +3,12 @@
 import numpy as np
 
 from textclust.arrays import Floats, Ints, cluster_sums, squared_lengths, unit_rows
-from textclust.ensemble.refinement import SIZE_PRIOR
+from textclust.ensemble.refinement import SIZE_PRIOR, keep_clusters
 from textclust.methods.rows import Task
 from textclust.methods.rule import SHARPNESS, TermRule
 
-_DIMENSIONS = 128
-_ROUNDS = 6
+_DIMENSIONS = 128  # a third of a small model's, with no loss of quality
+_ROUNDS = 6  # all rows move at once, which settles more slowly than moving one at a time
 _TEMPER = 0.09  # the dimensions of an embedding are far from independent witnesses
 
 
@@ -29,9 +29,7 @@ def refine_jointly(task: Task, labels: Ints) -> Ints:
         words = TermRule.fit(counts, labels, k).scores(counts, labels) + SIZE_PRIOR * np.log(np.bincount(labels))
         scores = SHARPNESS * words - _TEMPER / 2 * _whitened_distances(points, labels, k)
         moved = scores.argmax(axis=1) if task.constraints is None else task.constraints.assign(scores)
-        while len(lost := np.setdiff1d(labels, moved)):  # no cluster is ever emptied
-            moved = np.where(np.isin(labels, lost), labels, moved)
-        labels = moved
+        labels = keep_clusters(labels, moved)
     return labels
 
 

@@ -16,7 +16,7 @@ def ap(task: Task, fast: bool = False) -> Outcome:
     with stage("affinity propagation"):
         found = find_exemplars(
             points,
-            task.n_clusters and min(task.n_clusters, len(set(row_keys(points).tolist()))),
+            None if task.n_clusters is None else min(task.k, len(set(row_keys(points).tolist()))),
             constraints=task.constraints,
             fast=fast,
             damping=0.9,
@@ -36,9 +36,8 @@ def ap_kmeans(task: Task) -> Outcome:
 
 def kmeans(task: Task) -> Outcome:
     """The baseline: the best of ten runs of Lloyd's k-means."""
-    assert task.n_clusters is not None
     with stage("k-means"):
-        return Outcome(lloyd(task.rows.points(), task.n_clusters, task.seed, n_starts=task.n_members or 10))
+        return Outcome(lloyd(task.rows.points(), task.k, task.seed, n_starts=task.n_members or 10))
 
 
 def describe_run(found: Exemplars) -> dict[str, Any]:

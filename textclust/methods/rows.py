@@ -43,7 +43,7 @@ class Rows:
         return row_keys(self.identity)
 
     def distinct(self) -> tuple["Rows", Ints, Ints]:
-        """Each row once, by ascending key; the first given row that each stands for; and the place of every given row."""
+        """Each row once, by ascending key; the first given row of each; and the place of every given row."""
         _, first, row_of = np.unique(self.keys(), return_index=True, return_inverse=True)
         return self.take(first), first, row_of
 
@@ -53,12 +53,14 @@ class Rows:
             vectors=None if self.vectors is None else self.vectors[index],
         )
 
-    def blocks(self, n_clusters: int) -> list["Rows"]:
+    def slices(self, n_clusters: int) -> list[slice]:
         """Consecutive rows, few enough that their scores for every cluster take little memory."""
         height = min(5000, max(200, 1_000_000 // n_clusters))
-        if len(self) <= height:
-            return [self]
-        return [self.take(slice(first, first + height)) for first in range(0, len(self), height)]
+        return [slice(first, first + height) for first in range(0, max(len(self), 1), height)]
+
+    def blocks(self, n_clusters: int) -> list["Rows"]:
+        slices = self.slices(n_clusters)
+        return [self] if len(slices) == 1 else [self.take(block) for block in slices]
 
     def points(self) -> Matrix:
         """The one view for methods that measure distances: the vectors, or else TF-IDF."""
@@ -92,6 +94,11 @@ class Task:
         assert not isinstance(self.n_clusters, tuple)
         return self.n_clusters
 
+    @property
+    def is_few_repeated_rows(self) -> bool:
+        """Whether the input is a short list of stock texts: too few to find topics among, and each one a topic."""
+        return self.copies is not None and len(self.rows) <= 12 and bool(np.median(self.copies) >= 10)
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -101,6 +108,7 @@ class Outcome:
     exemplars: Ints | None = None  # rows, in no particular order
     members: Ints | None = None  # the base clusterings, members by rows
     kept: Ints | None = None  # the positions of the members that were used
+    witnesses: Ints | None = None  # the sequential members that ran without knowing any other's result
     embedding: Floats | None = None
     diagnostics: dict[str, Any] = field(default_factory=dict)
     quality: Floats | None = None  # of each cluster

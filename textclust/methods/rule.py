@@ -46,8 +46,16 @@ class TermRule:
     def scores(self, counts: Sparse, own: Ints) -> Floats:
         """Log-likelihood ratios against the whole corpus. A fitted row is left out of its `own` cluster."""
         rows, scores = self._rows(counts), np.zeros((counts.shape[0], len(self._totals)), np.float32)
-        tables = self._log_ratios, self._smoothed, self._totals
-        _add_scores(rows.indptr, rows.indices, rows.data, own.astype(np.int32), *tables, scores)
+        _add_scores(
+            starts=rows.indptr,
+            terms=rows.indices,
+            values=rows.data,
+            own=own.astype(np.int32),
+            log_ratios=self._log_ratios,
+            smoothed=self._smoothed,
+            totals=self._totals,
+            scores=scores,
+        )
         return scores
 
     def contributions(self, counts: Sparse, cluster: int) -> tuple[Ints, Floats]:
@@ -142,10 +150,29 @@ class Rule:
     def sizes(self) -> Ints:
         return np.bincount(self.labels)
 
+    def merged(self, groups: Ints) -> "Rule":
+        """The rule for coarser clusters, where cluster i joins `groups[i]`. It errs less than the best part's rule."""
+        k, terms, vectors = int(groups.max()) + 1, self.terms, self.vectors
+        if terms is not None:
+            terms = replace(terms, sums=as_sparse(cluster_sums(terms.sums.T, groups, k).T))
+        if vectors is not None:
+            shares = self.sizes / np.bincount(groups, self.sizes)[groups]
+            vectors = replace(vectors, centroids=cluster_sums(vectors.centroids, groups, k, weights=shares))
+        return Rule(terms=terms, vectors=vectors, keys=self.keys, labels=groups[self.labels])
+
     def judge(self, rows: Rows) -> tuple[Ints, Floats, Floats]:
         """Each row's cluster, its probability for every cluster, and how well it fits the cluster that it fits best."""
         places, is_fitted = find_keys(self.keys, rows.keys())
         own = np.where(is_fitted, self.labels[places], -1)
+        scores, fit = self._scores_and_fit(rows, own)
+        odds = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True)))
+        return np.where(own >= 0, own, scores.argmax(axis=1)), odds / odds.sum(axis=1, keepdims=True), fit
+
+    def scores(self, rows: Rows, own: Ints) -> Floats:
+        """How well each cluster suits each row. A fitted row is left out of its `own` cluster; others have -1."""
+        return self._scores_and_fit(rows, own)[0]
+
+    def _scores_and_fit(self, rows: Rows, own: Ints) -> tuple[Floats, Floats]:
         parts = []
         if self.terms is not None:
             parts.append(self.terms.scores(rows.counts, own))
@@ -155,8 +182,7 @@ class Rule:
         scores = sum(parts[1:], parts[0])
         if self.terms is not None:
             scores += (SIZE_PRIOR * np.log(self.sizes)).astype(scores.dtype)
-        odds = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True)))
-        return np.where(own >= 0, own, scores.argmax(axis=1)), odds / odds.sum(axis=1, keepdims=True), fit
+        return scores, fit
 
     def predict(self, rows: Rows) -> Ints:
         return np.concatenate([self.judge(block)[0] for block in rows.blocks(len(self.sizes))])

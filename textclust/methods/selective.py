@@ -11,8 +11,7 @@ from textclust.progress import stage
 
 
 def selective(task: Task, sequential: bool = True, n_selected: int | None = None) -> Outcome:
-    assert task.n_clusters is not None
-    k, n_members, rng = task.n_clusters, task.n_members or DEFAULT_MEMBERS, np.random.default_rng(task.seed)
+    k, n_members, rng = task.k, task.n_members or DEFAULT_MEMBERS, np.random.default_rng(task.seed)
 
     # 1. Run k-means l times.
     if sequential:
