@@ -18,7 +18,7 @@ def database(tmp_path):
             CREATE VIEW short AS SELECT 'x' AS text;"""
         )
         opened.executemany("INSERT INTO visits VALUES (?)", [(f"http://example.org/{n}",) for n in range(50)])
-        opened.executemany('INSERT INTO "the ""posts" VALUES (?, ?)', enumerate(TEXTS, 7))
+        opened.executemany('INSERT INTO "the ""posts" VALUES (?, ?)', [(7, TEXTS[0]), (8, TEXTS[1].encode())])
         yield opened, tmp_path / "a #1?.db"
 
 

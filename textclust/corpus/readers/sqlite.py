@@ -39,7 +39,15 @@ def read_sqlite(file: RecordFile) -> Iterator[Record]:
             rows = database.execute(f"SELECT * FROM {_quoted(table)}")
             names = [column[0] for column in rows.description]
             for row in rows:
-                yield dict(zip(names, row, strict=True))
+                yield dict(zip(names, map(_without_bytes, row) if bytes in map(type, row) else row, strict=True))
+
+
+def _without_bytes(value: object) -> object:
+    """Scrapers store text as bytes too. Pictures and the like have no place in a table."""
+    try:
+        return value.decode() if isinstance(value, bytes) else value
+    except UnicodeDecodeError:
+        return None
 
 
 def _chosen_table(database: "Connection", file: RecordFile) -> tuple[str, list[str]]:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain
 
 from textclust.corpus import limits
 from textclust.corpus.readers.contract import Record, RecordFile
@@ -14,9 +14,9 @@ from textclust.corpus.table import Hints
 from textclust.errors import InputError
 
 _MOST_LINES_BEFORE = 8  # such as the name of the database, and the date of the export
+_HEAD_CHARACTERS = 20_000
 _LEAST_TAGGED = 0.2  # of the lines; the others are wrapped abstracts
 _LINE = re.compile(r"\n[ \t]*\S")
-_LINES_AT_ONCE = 1000
 _WRAPPED_CHINESE = re.compile(r"\n(?<=[\u3000-\u9fff\uff00-\uffef]\n)")
 # What stands between records: a rule, or a number such as "<12>" or "Record #12 of 40".
 _BETWEEN = re.compile(r"[-=*_]{5,}|<\d+>|Record #\d+ of \d+")
@@ -24,7 +24,7 @@ _BETWEEN = re.compile(r"[-=*_]{5,}|<\d+>|Record #\d+ of \d+")
 
 def tagged_style(head: str) -> Style | None:
     """The style whose tags start the text, if several of its fields follow."""
-    text = "\n" + head.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = "\n" + head.lstrip("\ufeff")[:_HEAD_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n")
     for style in STYLES:
         found = [(match.start(), match[1]) for match in _pattern(style).finditer(text)]
         start = next((at for at, tag in found if style.first in (None, tag)), None)
@@ -45,7 +45,7 @@ def _pattern(style: Style) -> re.Pattern[str]:
 
 
 def read_tagged(file: RecordFile) -> Iterator[Record]:
-    style = tagged_style("\n".join(islice(replace(file, counts=Counter()).lines(), _LINES_AT_ONCE)))
+    style = tagged_style(next(replace(file, counts=Counter()).text(), ""))
     if style is None:
         raise InputError(f"{file.name} is not in a known style of tagged records. Export it as RIS.")
     columns = style.columns
@@ -66,7 +66,7 @@ def _records(file: RecordFile, style: Style) -> Iterator[dict[str, str]]:
     first, titles = style.first, style.columns["title"]
     fields: dict[str, str] | None = None
     size = 0
-    for tag, value in _fields(file, style):
+    for tag, value in chain.from_iterable(_field_lists(file, style)):
         first = first or tag or None
         if tag == first or (style.first is None and fields and tag in titles and tag in fields):
             if fields:
@@ -100,13 +100,20 @@ def _one_line(value: str, separator: str) -> str:
     return _WRAPPED_CHINESE.sub("", "\n".join(lines)).replace("\n", " ")
 
 
-def _fields(file: RecordFile, style: Style) -> Iterator[tuple[str, str]]:
-    """Each tag, with all the text up to the next."""
-    pattern, lines = _pattern(style), file.lines()
-    found = ["", ""]  # tags and values in turn; the last value may go on in the next block
-    while block := list(islice(lines, _LINES_AT_ONCE)):
-        more, *later = pattern.split("\n" + "\n".join(block).replace("\ufeff", ""))  # joined files keep their BOMs
-        found = [found[-2], found[-1] + more, *later]
-        limits.check_record_size(len(found[1]), file.name)
-        yield from zip(found[:-2:2], found[1:-2:2], strict=True)
-    yield found[-2], found[-1]
+def _field_lists(file: RecordFile, style: Style) -> Iterator[Iterable[tuple[str, str]]]:
+    """Each tag with all the text up to the next, many at a time."""
+    pattern, tag = _pattern(style), ""
+    rest, chunks, size = "\n", [], 0  # the last field may go on in the next chunk
+    for chunk in chain(file.text(), [None]):
+        chunks.append("\n" if chunk is None else chunk)
+        size += len(chunks[-1])
+        if size < len(rest) and chunk is not None:  # waiting keeps the time for a very long field linear
+            continue
+        # Files that were joined into one keep their BOMs.
+        lines, _, unfinished = "".join([rest, *chunks]).replace("\r", "").replace("\ufeff", "").rpartition("\n")
+        found = [tag, *pattern.split(lines)]
+        if chunk is not None:
+            *found, tag, rest = found
+            rest, chunks, size = f"{rest}\n{unfinished}", [], 0
+            limits.check_record_size(len(rest), file.name)
+        yield zip(found[::2], found[1::2], strict=True)

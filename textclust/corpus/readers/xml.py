@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from textclust.corpus.names import listed
 from textclust.corpus.readers.contract import Record, RecordFile
-from textclust.corpus.readers.xml_shapes import INLINE, PARAGRAPHS, SHAPES, any_fields
+from textclust.corpus.readers.xml_fields import INLINE, PARAGRAPHS, any_fields
+from textclust.corpus.readers.xml_shapes import SHAPES
 from textclust.corpus.readers.xml_stream import Element, first_elements, local_name, record_elements
 from textclust.corpus.table import Hints
 from textclust.errors import InputError

@@ -1,4 +1,4 @@
-"""The fields of one XML record: for the well-known dumps by name, and for any other by its structure."""
+"""The well-known XML dumps, and the fields of their records."""
 
 import re
 from collections.abc import Callable
@@ -6,13 +6,10 @@ from dataclasses import dataclass
 
 from textclust.corpus.readers.contract import Record
 from textclust.corpus.readers.markup import html_text, wiki_text
+from textclust.corpus.readers.xml_fields import HTML_TAG, running_text
 from textclust.corpus.readers.xml_stream import Element, local_name
 from textclust.corpus.table import Hints
 
-# Elements that make up a running text. None of them is a record or a field.
-PARAGRAPHS = frozenset("p para par paragraph sec div div1 div2 li br l lg".split())  # noqa: SIM905
-INLINE = frozenset("a b i u em strong span sub sup italic bold hi ref xref style font s w lb pb".split())  # noqa: SIM905
-_HTML = re.compile(r"</(?:p|a|b|i|div|span|li|em|strong|td|h\d)>|<(?:br|img|p)\b[^<>]*>", re.IGNORECASE)
 _CITATION_PARTS = (
     *("PMID", "ArticleTitle", "BookTitle", "Abstract", "PubDate", "AuthorList", "Title"),
     *("KeywordList", "MeshHeadingList", "ArticleIdList"),
@@ -33,48 +30,6 @@ class Shape:
     @property
     def hints(self) -> Hints:
         return Hints(texts=("title", self.text), id="id", label="", form=self.form)
-
-
-def any_fields(element: Element) -> Record:
-    """Attributes and innermost elements, under dotted names. Those that repeat are joined."""
-    found: dict[str, list[str]] = {}
-    _collect(element, "", found)
-    return {name: ("\n\n" if len(values[0]) > 100 else "; ").join(values) for name, values in found.items()}
-
-
-def _collect(element: Element, path: str, found: dict[str, list[str]]) -> None:
-    prefix = path and path + "."
-    for name, value in element.items():
-        found.setdefault(prefix + name.rpartition("}")[2], []).append(_plain(value))
-    if not len(element):
-        if (text := element.text) and not text.isspace():
-            found.setdefault(path or "text", []).append(_plain(text.strip()))
-        return
-    loose = [element.text or ""]  # the text that is in no field
-    for child in element:
-        name = local_name(child)
-        if (kind := name.lower()) in PARAGRAPHS:
-            loose += ["\n\n", _running_text(child), "\n\n"]
-        elif kind in INLINE and (path or (child.tail or loose[-1]).strip()):
-            loose.append(_running_text(child))
-        else:  # Solr and MySQL write <field name="title">
-            is_generic = kind in ("field", "column", "str") and "name" in child.attrib
-            _collect(child, prefix + (child.attrib.pop("name") if is_generic else name), found)
-        loose.append(child.tail or "")
-    if text := "".join(loose).strip():
-        found.setdefault(path or "text", []).append(re.sub(r"\n\s*\n\s*", "\n\n", text))
-
-
-def _running_text(element: Element) -> str:
-    parts = [element.text or ""]
-    for child in element:
-        gap = "" if local_name(child).lower() in INLINE else "\n\n" if local_name(child).lower() in PARAGRAPHS else " "
-        parts += [gap, _running_text(child), gap, child.tail or ""]
-    return "".join(parts)
-
-
-def _plain(text: str) -> str:
-    return html_text(text) if "<" in text and _HTML.search(text) else text
 
 
 def _text(element: Element | None) -> str:
@@ -171,9 +126,9 @@ def _feed_item(item: Element) -> Record:
 
 def _feed_text(element: Element) -> str:
     if len(element):
-        return re.sub(r"\n\s*\n\s*", "\n\n", _running_text(element)).strip()
+        return running_text(element).strip()
     text = _text(element)
-    is_html = element.get("type") != "text" and ("</" in text or _HTML.search(text) or re.search(r"&#?\w+;", text))
+    is_html = element.get("type") != "text" and ("</" in text or HTML_TAG.search(text) or re.search(r"&#?\w+;", text))
     return html_text(text) if is_html else text
 
 
