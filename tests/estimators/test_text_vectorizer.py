@@ -50,3 +50,13 @@ def test_bad_input():
     ]:
         with pytest.raises(InputError):
             TextVectorizer(**options).fit(texts)
+
+
+def test_it_cleans_only_on_request():
+    texts = [f"{text}\nPosted through the Quillbird newsletter service, all rights reserved" for text in CORPUS.texts]
+    texts = [*texts[:40], *CORPUS.texts[40:], "No comment"]
+    assert "Quillbird" in TextVectorizer().fit(texts).get_feature_names_out()
+    cleaning = TextVectorizer(weighting="counts", clean=True).fit(texts)
+    assert "Quillbird" not in cleaning.get_feature_names_out()
+    assert (cleaning.transform(texts) != cleaning.transform([*CORPUS.texts, ""])).nnz == 0
+    assert cleaning.transform([]).shape[0] == 0

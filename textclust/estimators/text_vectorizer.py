@@ -11,6 +11,8 @@ from textclust.arrays import Sparse, as_sparse
 from textclust.corpus import as_texts
 from textclust.errors import InputError, check_whole
 from textclust.estimators.parameters import WordList, read_analyzer
+from textclust.features.cleaning import Cleaner, Kind
+from textclust.features.keys import text_keys
 from textclust.features.tokenized import Tokenized
 from textclust.features.tokenizers import TokenizerFunction
 from textclust.features.vocabulary import MAX_TERMS, Vocabulary
@@ -27,6 +29,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         Unit rows of sublinear TF-IDF, or plain counts, which is what `APCESA` does best on.
     max_terms : int
         Keep about this many of the most frequent terms.
+    clean : bool
+        Set aside boilerplate, quoted replies and the like, as `TextClusterer` does. A non-answer gets an empty row.
     tokenizer, language, stop_words, user_dict, n_jobs
         As for `TextClusterer`.
 
@@ -43,14 +47,16 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         *,
         weighting: Literal["tfidf", "counts"] = "tfidf",
         max_terms: int = MAX_TERMS,
+        clean: bool = False,
         tokenizer: str | TokenizerFunction = "rjieba",
-        language: str = "english",
+        language: str = "auto",
         stop_words: WordList = None,
         user_dict: WordList = None,
         n_jobs: int | None = None,
     ) -> None:
         self.weighting = weighting
         self.max_terms = max_terms
+        self.clean = clean
         self.tokenizer = tokenizer
         self.language = language
         self.stop_words = stop_words
@@ -70,11 +76,19 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         if self.weighting not in ("tfidf", "counts"):
             raise InputError(f"weighting must be 'tfidf' or 'counts', not {self.weighting!r}.")
         check_whole("max_terms", self.max_terms, 1, 10**9)
-        self._analyzer = read_analyzer(self.tokenizer, self.language, self.stop_words, self.user_dict)
+        texts = as_texts(texts)
+        # What is learned depends neither on the order of the texts nor on their copies.
+        firsts = np.unique(text_keys(texts), return_index=True)[1]
+        distinct = [texts[first] for first in firsts.tolist()]
+        analyzer = read_analyzer(self.tokenizer, self.language, self.stop_words, self.user_dict).adapted_to(distinct)
+        self._analyzer, self._cleaner = analyzer, Cleaner()
+        if self.clean:
+            self._cleaner = Cleaner.fit(distinct, analyzer, threads=count_threads(self.n_jobs))[0]
         tokenized = self._read(texts)
         if not tokenized.counts.nnz:
             raise InputError("No text has a usable term: all are blank, or only punctuation, numbers or stop words.")
         self._vocabulary = Vocabulary.choose(tokenized.counts, tokenized.terms, self._analyzer, self.max_terms)
+        self._analyzer = analyzer.pinned(tokenized.words.spellings, [*self._vocabulary.terms, *self._vocabulary.whole])
         self._spellings = tokenized.spellings(self._vocabulary.terms)
         self.vocabulary_ = {term: column for column, term in enumerate(self._vocabulary.terms)}
         counts = self._count(tokenized)
@@ -91,7 +105,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         return np.array(self._spellings, dtype=object)
 
     def _read(self, texts: Any) -> Tokenized:
-        return Tokenized.of(as_texts(texts), self._analyzer, count_threads(self.n_jobs))
+        marked = self._cleaner.clean(as_texts(texts), self._analyzer, count_threads(self.n_jobs))
+        return marked.marking(marked.places(np.flatnonzero(marked.is_non_answer)), Kind.RESIDUE).cleaned
 
     def _count(self, tokenized: Tokenized) -> Sparse:
         counts = as_sparse(self._vocabulary.rows(tokenized.counts, tokenized.terms, self._analyzer))

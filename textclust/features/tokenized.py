@@ -1,16 +1,16 @@
 """Texts as sequences of terms, which both the vocabulary and the keywords start from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from textclust.arrays import Ints, Sparse
+from textclust.arrays import Bools, Ints, Sparse
 from textclust.compiled import kernel
 from textclust.features.analyzer import Analyzer
-from textclust.features.words import Words, number
+from textclust.features.words import BREAK, Words, number
 
 # Titles and opening sentences say most about the topic, so a text's first terms count up to three times.
 # Sixteenths add up exactly, which keeps a row, and so its hash, the same on every machine.
@@ -41,6 +41,17 @@ class Tokenized:
         """The same, with more weight on the start of each text."""
         return self._count(_LEAD_WEIGHTS)
 
+    def without(self, places: Ints | Bools) -> "Tokenized":
+        """With breaks in place of these words."""
+        ids = self.words.ids.copy()
+        ids[places] = BREAK
+        return replace(self, words=replace(self.words, ids=ids))
+
+    def take(self, texts: Ints) -> "Tokenized":
+        starts = self.words.starts
+        ids = self.words.ids[spread(starts[texts], starts[texts + 1])]
+        return replace(self, words=replace(self.words, ids=ids, starts=np.append(0, np.diff(starts)[texts].cumsum())))
+
     def spellings(self, terms: Sequence[str]) -> list[str]:
         """The commonest spelling of each term. One that no word has, such as a part of a word, stays as it is."""
         uses = np.bincount(self.words.ids[:_SPELLING_SAMPLE], minlength=len(self.term_ids))
@@ -59,6 +70,12 @@ class Tokenized:
         _count_terms(words.ids, words.starts, self.term_ids, weights, places, starts, columns, values)
         size = starts[-1]
         return sparse.csr_array((values[:size], columns[:size], starts), shape=(len(words), len(self.terms)))
+
+
+def spread(begins: Ints, ends: Ints) -> Ints:
+    """Every position of these ranges."""
+    lengths = ends - begins
+    return np.asarray(np.repeat(begins - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum()))
 
 
 @kernel

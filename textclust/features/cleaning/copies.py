@@ -1,0 +1,73 @@
+"""Near-copies, which pull on the topics once, and texts so often repeated that they are a topic by themselves."""
+
+import numpy as np
+
+from textclust.arrays import Bools, Floats, Ints, Sparse, document_frequencies
+from textclust.compiled import kernel
+from textclust.weighting import tfidf
+
+_OVERLAP = 0.8  # of the terms of both texts together
+_TELLING_SHARE, _TELLING = 0.02, 3  # a term of so many texts may be a topic, so a difference in it counts threefold
+_BANDS = 4  # of two minimum hashes each: a pair at the least overlap is compared 98 times in 100
+_FREQUENT_SHARE = 0.02
+_FREQUENT = 10  # rows
+_KIN = 5  # other texts like it make a topic for a repeated text
+_ALIKE = 0.3  # cosine
+
+
+def find_leaders(counts: Sparse, alone: Ints) -> Ints:
+    """For each row, the first row with nearly the same terms, which leads itself. The `alone` rows follow no other."""
+    leaders, may_follow = np.arange(counts.shape[0]), np.ones(counts.shape[0], np.bool_)
+    may_follow[alone] = False
+    table = np.full(1 << (4 * _BANDS * len(leaders)).bit_length(), -1, np.int32)
+    is_telling = document_frequencies(counts) >= max(_TELLING, _TELLING_SHARE * len(leaders))
+    weights = np.where(is_telling, _TELLING, 1).astype(np.int32)
+    _follow(counts.indptr, counts.indices, weights, may_follow, table, np.full(counts.shape[1], -1, np.int32), leaders)
+    return leaders
+
+
+def frequent(copies: Floats) -> Ints:
+    """The texts that are repeated enough for a cluster of their own, commonest first."""
+    found = np.flatnonzero(copies >= max(_FREQUENT, _FREQUENT_SHARE * copies.sum()))
+    return found[np.argsort(-copies[found], kind="stable")]
+
+
+def find_standalone(counts: Sparse, leaders: Ints, copies: Floats) -> Ints:
+    """The frequent leaders that fit no topic: few other texts are like them."""
+    candidates = frequent(np.bincount(leaders, copies).astype(float))
+    if not len(candidates):
+        return candidates
+    distinct = np.unique(leaders)
+    rows = tfidf(counts[distinct])
+    kin = (rows[np.searchsorted(distinct, candidates)] @ rows.T >= _ALIKE).sum(axis=1) - 1
+    return np.asarray(candidates[kin < _KIN])
+
+
+@kernel
+def _follow(
+    starts: Ints, terms: Ints, weights: Ints, may_follow: Bools, table: Ints, marks: Ints, leaders: Ints
+) -> None:
+    least, slots = np.empty(2 * _BANDS, np.int64), np.empty(_BANDS, np.int64)
+    for row in range(len(leaders)):
+        least[:], weight = 1 << 32, 0
+        for term in terms[starts[row] : starts[row + 1]]:
+            marks[term] = row
+            weight += weights[term]
+            code = (np.int64(term) + 1) * 0x2545F4914F6CDD1D
+            code = (code ^ (code >> 31)) * 0x1B873593CC9E2D51
+            part = (code >> 20) & (2 * _BANDS - 1)
+            least[part] = min(least[part], (code >> 32) & 0xFFFFFFFF)
+        for band in range(_BANDS):
+            code = (least[2 * band] * 0x1B873593CC9E2D51 + least[2 * band + 1] + band) * 0x2545F4914F6CDD1D
+            slots[band] = (code >> 32) & (len(table) - 1)
+            other = table[slots[band]]
+            if other >= 0 and weight and may_follow[row] and leaders[row] == row:
+                shared, apart = 0, weight
+                for term in terms[starts[other] : starts[other + 1]]:
+                    shared += marks[term] == row
+                    apart += -weights[term] if marks[term] == row else weights[term]
+                if shared >= _OVERLAP * (shared + apart):
+                    leaders[row] = other
+        if leaders[row] == row:
+            for slot in slots:
+                table[slot] = row
