@@ -1,5 +1,6 @@
 """How a model of texts turns them into rows: learned from the sample, saved, and applied alike to any other text."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -9,15 +10,18 @@ from textclust.arrays import Floats, Ints, as_sparse
 from textclust.corpus.documents import Content, Documents
 from textclust.errors import InputError
 from textclust.features.analyzer import Analyzer
+from textclust.features.cleaning import Cleaner, Marked
+from textclust.features.cleaning.copies import find_leaders, find_standalone, frequent
+from textclust.features.cleaning.marked import reported
 from textclust.features.embeddings import Embedder, embed
 from textclust.features.encoded import Features
 from textclust.features.parts import PART
-from textclust.features.tokenized import Tokenized
 from textclust.features.vocabulary import MAX_TERMS, Vocabulary
 from textclust.methods import Rows
-from textclust.progress import stage
-from textclust.saved import Saved, checked_strings, require
+from textclust.progress import notify, stage
+from textclust.saved import Saved, checked_strings, prefixed, require, under
 
+_CLEANER = "cleaner."
 _TERMS_TIMES_CLUSTERS = 30_000_000  # keeps a table of terms by clusters at 120 MB
 
 
@@ -35,6 +39,7 @@ class TextEncoder:
     kind: ClassVar[str] = "texts"
 
     analyzer: Analyzer
+    cleaner: Cleaner
     vocabulary: Vocabulary
     spellings: list[str]  # the commonest of each column's term
     embedder: str | Embedder | None
@@ -56,27 +61,49 @@ class TextEncoder:
         texts = documents.content
         with stage("finding terms"):
             analyzer = options.analyzer.adapted_to(texts)
-            tokenized = Tokenized.of(texts, analyzer, threads)
+            ignore = [documents.columns[name] for name in options.ignore]
+            cleaner, marked = Cleaner.fit(
+                texts, analyzer, raw=options.raw, ignore=ignore, protected=protected, threads=threads
+            )
+            tokenized, answers = marked.cleaned, np.flatnonzero(~marked.is_non_answer)
+            leaders = np.arange(len(texts))
+            if not options.raw:
+                leaders = find_leaders(
+                    tokenized.lead_counts, alone=np.union1d(protected, np.flatnonzero(marked.is_non_answer))
+                )
+            spared = protected if options.raw else np.union1d(protected, frequent(leaders[answers], copies[answers]))
             max_terms = min(MAX_TERMS, _TERMS_TIMES_CLUSTERS // options.n_clusters)
             # The second try is for texts that only their rarest or commonest terms tell apart.
-            for spared in (protected, np.arange(len(texts))):
-                vocabulary = Vocabulary.choose(tokenized.lead_counts, tokenized.terms, analyzer, max_terms, spared)
+            for voters, rich in ((np.unique(leaders[answers]), spared), (answers, answers)):
+                counts = tokenized.lead_counts if len(voters) == len(texts) else tokenized.lead_counts[voters]
+                vocabulary = Vocabulary.choose(
+                    counts, tokenized.terms, analyzer, max_terms, np.searchsorted(voters, rich)
+                )
                 encoder = cls(
                     analyzer=analyzer.pinned(tokenized.words.spellings, [*vocabulary.terms, *vocabulary.whole]),
+                    cleaner=cleaner,
                     vocabulary=vocabulary,
                     spellings=tokenized.spellings(vocabulary.terms),
                     embedder=options.embedder,
                 )
-                features = encoder._count(texts, tokenized)
-                if _has_distinct(features.rows, options.n_clusters):
+                features = encoder._count(texts, marked)
+                if has_enough := _has_distinct(features.rows, options.n_clusters):
                     break
-        word_columns = np.array([not term.startswith(PART) for term in vocabulary.terms])
-        return encoder, replace(encoder._embed(texts, features, vectors), word_columns=word_columns).merged(copies)
+        if not has_enough and len(cleaner.templates.words):
+            notify(f"The texts come from too few templates for {options.n_clusters} clusters, so they are not cleaned.")
+            return cls.fit(documents, copies, replace(options, raw=True), protected, vectors, threads)
+        features = replace(
+            encoder._embed(texts, marked, features, vectors),
+            word_columns=np.array([not term.startswith(PART) for term in vocabulary.terms]),
+            cleaning=marked.summary(texts, copies),
+        ).merged(copies)
+        return encoder, features if options.raw else _with_near_copies(features, leaders, texts, copies)
 
     def encode(self, texts: Content, vectors: Floats | None = None) -> Features:
         if not isinstance(texts, list):
             raise InputError("This model was fitted on texts, and cannot assign a matrix.")
-        return self._embed(texts, self._count(texts, Tokenized.of(texts, self.analyzer)), vectors)
+        marked = self.cleaner.clean(texts, self.analyzer)
+        return self._embed(texts, marked, self._count(texts, marked), vectors)
 
     def to_saved(self) -> Saved:
         return {
@@ -84,35 +111,55 @@ class TextEncoder:
             "spellings": self.spellings,
             "vocabulary": {"terms": self.vocabulary.terms, "whole": self.vocabulary.whole},
             "analyzer": self.analyzer.learned(),
+            **prefixed(_CLEANER, self.cleaner.to_saved()),
         }
 
     @classmethod
     def from_saved(cls, saved: Saved, analyzer: Analyzer, embedder: str | Embedder | None) -> "TextEncoder":
-        """A file that was migrated from format 1 has only `kind`, `spellings`, `vocabulary` and `analyzer`."""
+        """A file of format 1 has no cleaner."""
         terms, whole = (checked_strings(saved["vocabulary"][name]) for name in ("terms", "whole"))
         require(0 < len(terms) == len(checked_strings(saved["spellings"])))
         return cls(
             analyzer=analyzer.with_learned(saved["analyzer"]),
+            cleaner=Cleaner() if saved["version"] == 1 else Cleaner.from_saved(under(_CLEANER, saved)),
             vocabulary=Vocabulary(terms=terms, whole=whole),
             spellings=saved["spellings"],
             embedder=embedder,
         )
 
-    def _count(self, texts: list[str], tokenized: Tokenized) -> Features:
+    def _count(self, texts: list[str], marked: Marked) -> Features:
+        tokenized = marked.cleaned
         counts = tokenized.lead_counts
         rows = as_sparse(self.vocabulary.rows(counts, tokenized.terms, self.analyzer))
-        usable = np.diff(rows.indptr) > 0
+        usable = (np.diff(rows.indptr) > 0) & ~marked.is_non_answer
         known = (counts @ self.vocabulary.knows(tokenized.terms).astype(np.float32)) / counts.sum(axis=1).clip(1e-9)
         features = Features.of(Rows(rows if usable.all() else rows[usable]), usable, known)
         features.reasons[[place for place in np.flatnonzero(~usable).tolist() if not texts[place].strip()]] = "blank"
+        features.reasons[marked.is_non_answer] = "non-answer"
         return replace(features, tokenized=tokenized)
 
-    def _embed(self, texts: list[str], features: Features, vectors: Floats | None) -> Features:
+    def _embed(self, texts: list[str], marked: Marked, features: Features, vectors: Floats | None) -> Features:
         if vectors is not None:
             vectors = vectors[features.usable]
         elif self.embedder is not None and features.usable.any():
-            vectors = embed(self.embedder, [texts[place] for place in np.flatnonzero(features.usable).tolist()])
+            shown = marked.embeddable(texts)
+            vectors = embed(self.embedder, [shown[place] for place in np.flatnonzero(features.usable).tolist()])
         return replace(features, rows=Rows(counts=features.rows.counts, vectors=vectors))
+
+
+def _with_near_copies(features: Features, leaders: Ints, texts: list[str], copies: Floats) -> Features:
+    """The merged features with the leaders of the texts as leaders of rows, and the rows that may stand alone."""
+    rows, led_to = features.row_of, features.row_of[leaders]
+    follows = features.usable & (led_to >= 0) & (led_to != rows)
+    follows &= ~np.isin(rows, rows[leaders == np.arange(len(leaders))])  # a row that also leads stays a leader
+    row_leaders = features.leaders.copy()
+    row_leaders[rows[follows]] = led_to[follows]
+    cleaning = dict(features.cleaning)
+    if len(followers := np.flatnonzero(follows)):
+        examples = Counter(texts[leader] for leader in leaders[followers].tolist())
+        cleaning["near-copies"] = reported(examples, copies[followers].sum())
+    standalone = find_standalone(features.rows.counts, row_leaders, features.copies)
+    return replace(features, leaders=row_leaders, standalone=standalone, cleaning=cleaning)
 
 
 def _has_distinct(rows: Rows, count: int) -> bool:

@@ -41,7 +41,7 @@ def test_the_summary_counts_rows_and_gives_examples(messy, fitted):
         "quoted replies": (60, "Old words here"),
         "mail headers": (60, "On Monday Help Desk wrote"),
         "handles": (60, "@larch_help"),
-        "names in templates": (60, "Guest0x"),
+        "names and numbers in templates": (60, "Guest0x"),
         "non-answers": (2, "N/A"),
     }
 

@@ -16,25 +16,26 @@ _ALIKE = 0.3  # cosine
 
 
 def find_leaders(counts: Sparse, alone: Ints) -> Ints:
-    """For each row, the first row with nearly the same terms, which leads itself. The `alone` rows follow no other."""
-    leaders, may_follow = np.arange(counts.shape[0]), np.ones(counts.shape[0], np.bool_)
-    may_follow[alone] = False
+    """For each row, the first row with nearly the same terms, which leads itself. The `alone` rows take no part."""
+    leaders, takes_part = np.arange(counts.shape[0]), np.ones(counts.shape[0], np.bool_)
+    takes_part[alone] = False
     table = np.full(1 << (4 * _BANDS * len(leaders)).bit_length(), -1, np.int32)
     is_telling = document_frequencies(counts) >= max(_TELLING, _TELLING_SHARE * len(leaders))
     weights = np.where(is_telling, _TELLING, 1).astype(np.int32)
-    _follow(counts.indptr, counts.indices, weights, may_follow, table, np.full(counts.shape[1], -1, np.int32), leaders)
+    _follow(counts.indptr, counts.indices, weights, takes_part, table, np.full(counts.shape[1], -1, np.int32), leaders)
     return leaders
 
 
-def frequent(copies: Floats) -> Ints:
-    """The texts that are repeated enough for a cluster of their own, commonest first."""
+def frequent(leaders: Ints, copies: Floats) -> Ints:
+    """The leaders that are repeated enough for a cluster of their own, commonest first."""
+    copies = np.bincount(leaders, copies).astype(float)
     found = np.flatnonzero(copies >= max(_FREQUENT, _FREQUENT_SHARE * copies.sum()))
     return found[np.argsort(-copies[found], kind="stable")]
 
 
 def find_standalone(counts: Sparse, leaders: Ints, copies: Floats) -> Ints:
     """The frequent leaders that fit no topic: few other texts are like them."""
-    candidates = frequent(np.bincount(leaders, copies).astype(float))
+    candidates = frequent(leaders, copies)
     if not len(candidates):
         return candidates
     distinct = np.unique(leaders)
@@ -45,10 +46,12 @@ def find_standalone(counts: Sparse, leaders: Ints, copies: Floats) -> Ints:
 
 @kernel
 def _follow(
-    starts: Ints, terms: Ints, weights: Ints, may_follow: Bools, table: Ints, marks: Ints, leaders: Ints
+    starts: Ints, terms: Ints, weights: Ints, takes_part: Bools, table: Ints, marks: Ints, leaders: Ints
 ) -> None:
     least, slots = np.empty(2 * _BANDS, np.int64), np.empty(_BANDS, np.int64)
     for row in range(len(leaders)):
+        if not takes_part[row]:
+            continue
         least[:], weight = 1 << 32, 0
         for term in terms[starts[row] : starts[row + 1]]:
             marks[term] = row
@@ -61,7 +64,7 @@ def _follow(
             code = (least[2 * band] * 0x1B873593CC9E2D51 + least[2 * band + 1] + band) * 0x2545F4914F6CDD1D
             slots[band] = (code >> 32) & (len(table) - 1)
             other = table[slots[band]]
-            if other >= 0 and weight and may_follow[row] and leaders[row] == row:
+            if other >= 0 and weight and leaders[row] == row:
                 shared, apart = 0, weight
                 for term in terms[starts[other] : starts[other + 1]]:
                     shared += marks[term] == row

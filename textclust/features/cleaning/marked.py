@@ -21,7 +21,7 @@ _REPORTED = {
     "mail headers": (Kind.HEADER,),
     "handles": (Kind.HANDLE,),
     "platform residue": (Kind.RESIDUE,),
-    "names in templates": (Kind.VARYING,),
+    "names and numbers in templates": (Kind.VARYING,),
     "ignored terms": (Kind.IGNORED,),
 }
 _EXAMPLES = 5
