@@ -7,16 +7,17 @@ from scipy import sparse
 
 from textclust.features.analyzer import Analyzer
 from textclust.features.tokenized import Tokenized
-from textclust.topics import matrix_keywords, merge_keywords, text_keywords
+from textclust.topics.descriptions import describe_matrix, describe_texts
+from textclust.topics.keywords import merge_keywords
 
 OTHER = ["the soup needs salt", "bread and soup for lunch", "salt the bread"]
 
 
 def keywords_of(*clusters):
+    texts = [text for texts in clusters for text in texts]
     labels = np.repeat(np.arange(len(clusters)), [len(texts) for texts in clusters])
-    return text_keywords(
-        Tokenized.of([text for texts in clusters for text in texts], Analyzer()), labels, len(clusters)
-    )
+    tokenized = Tokenized.of(texts, Analyzer().adapted_to(texts))
+    return [found.keywords for found in describe_texts(tokenized, labels, len(clusters), np.ones_like(labels))]
 
 
 def test_words_keep_their_commonest_spelling_and_real_capitals():
@@ -65,6 +66,22 @@ def test_debris_and_near_repeats_are_left_out():
     assert found in ({"5g", "israel"}, {"5g", "israeli"})
 
 
+@pytest.mark.parametrize("code", ["404", "ERR-404", "v2.4.1", "H1N1", "0x80070005", "🔥"])
+def test_a_code_or_emoji_that_a_cluster_shares_is_a_keyword(code):
+    places = ["laptop", "phone", "kiosk", "tablet", "desktop", "server", "router", "printer", "scanner", "watch"]
+    texts = [f"{first} error {code}, {second}" for first in places for second in places]
+    assert any(code in word.split() for word in keywords_of(texts, [f"error, {text}" for text in OTHER] * 30)[0][:2])
+
+
+def test_a_redaction_is_no_keyword():
+    assert keywords_of(["XXXX XXXX, loan, XX"] * 9, OTHER)[0] == ["loan"]
+
+
+def test_a_name_that_the_segmenter_cut_is_put_together():
+    texts = [f"{start}，王楚钦{end}" for start in ("今天", "昨晚") for end in ("夺冠", "回应", "晋级")]
+    assert keywords_of(texts, OTHER)[0][0] == "王楚钦"
+
+
 def test_a_cluster_with_any_term_has_keywords():
     assert keywords_of(["soup"]) == [["soup"]]
     assert keywords_of(["soup"], ["soup"]) == [["soup"], ["soup"]]
@@ -74,7 +91,8 @@ def test_a_cluster_with_any_term_has_keywords():
 
 def test_unassigned_documents_are_ignored():
     tokenized = Tokenized.of(["comet", "soup", "noise noise"], Analyzer())
-    assert text_keywords(tokenized, np.array([1, 0, -1]), 2) == [["soup"], ["comet"]]
+    described = describe_texts(tokenized, np.array([1, 0, -1]), 2, np.array([1, 1, 50]))
+    assert [found.keywords for found in described] == [["soup"], ["comet"]]
 
 
 @pytest.mark.parametrize("k", [2, 7, 300])
@@ -83,7 +101,7 @@ def test_matrix_keywords_find_planted_terms_and_leave_the_matrix_alone(k):
     labels = random.permutation(np.arange(6 * k) % k)
     dense = np.hstack([2 * np.eye(k)[labels], random.integers(-1, 3, (6 * k, 20))]).astype(np.float32)
     counts, terms = sparse.csr_array(dense), [f"w{i}" for i in range(k + 20)]
-    assert [words[0] for words in matrix_keywords(counts, terms, labels, k)] == terms[:k]
+    assert [found.keywords[0] for found in describe_matrix(counts, terms, labels, k)] == terms[:k]
     assert np.array_equal(counts.toarray(), dense)
 
 

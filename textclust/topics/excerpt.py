@@ -1,109 +1,107 @@
-"""A sample of one cluster's running text, which shows how its terms are spelt and what they stand next to."""
+"""A sample of each cluster's running text, which shows how its terms are spelt and what they stand next to."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from textclust.arrays import Ints
+from textclust.arrays import Bools, Ints
 from textclust.features.tokenized import Tokenized
 from textclust.features.words import BREAK
+from textclust.topics import roles
 from textclust.topics.ranking import spread
-from textclust.topics.wording import join_pair
 
-_DOCUMENTS = 300
-_WORDS = 30_000
-_SPELLINGS = 60  # uses of a term that vote on its spelling
-_NEARBY = 3
-_ACRONYM = 4  # letters
+_DOCUMENTS = 300  # of a cluster; a share measured on so many is within 6 points
+_WORDS = 100_000  # of all clusters together, which bounds the time
+_OPENING = 100  # words; however many clusters there are, each shows this much of a document,
+_FEWEST_DOCUMENTS = 30  # and this many documents
+_LONGEST_GAP = 3  # small words between two terms of a phrase: "log in to my account"
 
 
 @dataclass(frozen=True)
-class Phrase:
-    """Two adjacent terms. `places` are where the first stands."""
+class Bonds:
+    """For each place, a key for the term that its phrase has before it and after it, or 0.
 
-    terms: tuple[int, int]
-    places: Ints
+    A key is twice the term, plus one if a negation stands between: "app working" and "app not working" are rivals.
+    """
+
+    before: Ints
+    after: Ints
 
 
 class Excerpt:
-    """The openings of evenly spaced documents, end to end."""
+    """The openings of evenly spaced documents, end to end. A place is the position of a word in it.
 
-    def __init__(self, tokenized: Tokenized, rows: Ints) -> None:
-        words, rows = tokenized.words, spread(rows, _DOCUMENTS)
-        lengths = np.minimum(words.starts[rows + 1] - words.starts[rows], _WORDS // len(rows))
-        self._ends = np.cumsum(lengths)
-        ids = words.ids[np.arange(self._ends[-1]) + np.repeat(words.starts[rows] - self._ends + lengths, lengths)]
-        ids[self._ends - 1] = BREAK
-        self._ids, self._terms, self._spellings = ids, tokenized.term_ids[ids], words.spellings
+    Each array has an entry for each place. Place 0 is a break, and stands for none.
+    """
 
-    def places(self, term: int) -> Ints:
-        """Where the term stands."""
-        return np.flatnonzero(self._terms == term)
+    def __init__(self, tokenized: Tokenized, members: list[Ints]) -> None:
+        self._spellings, self.term_texts = tokenized.words.spellings, tokenized.terms
+        samples, lengths = zip(*(_openings(tokenized, rows, _WORDS // len(members)) for rows in members), strict=True)
+        sizes = np.concatenate([[1], *lengths])
+        ends = np.cumsum(sizes)
+        origins = np.concatenate([[0], tokenized.words.starts[np.concatenate(samples)]])
+        self.ids = tokenized.words.ids[np.arange(ends[-1]) + np.repeat(origins - ends + sizes, sizes)]
+        self.ids[ends - 1] = BREAK
+        self.documents = np.repeat(np.arange(len(sizes)), sizes)
+        self.n_documents = [len(rows) for rows in samples]
+        self._bounds = ends[np.cumsum([0, *self.n_documents])].tolist()
+        self.roles = roles.spelling_roles(tokenized, self.ids)
+        self.terms = np.where(self.roles == roles.TERM, tokenized.term_ids[self.ids], 0)
+        self._bar_split_numbers()
+        self._link_terms()
+        self.barriers = np.flatnonzero(self.roles == roles.BARRIER)
+        self.openers = self.roles == roles.DEGREE
+        self.endings = (self.roles == roles.LABEL) | (self.roles == roles.PARTICLE)
 
-    def is_unit(self, places: Ints) -> bool:
-        """True for a term that nearly always follows a number, such as 元 or "pct"."""
-        before = self._written(spread(places, _SPELLINGS) - 1)
-        return len(before) >= 5 and sum(word.isdecimal() for word in before) >= 0.7 * len(before)
+    def places(self, cluster: int, term: int) -> Ints:
+        """Where the term stands in this cluster."""
+        start = self._bounds[cluster]
+        return (self.terms[start : self._bounds[cluster + 1]] == term).nonzero()[0] + start
 
-    def commonest_phrase(self, places: Ints) -> Phrase | None:
-        """The phrase in which the term at `places` most often stands, if at least three documents use it."""
-        if len(places) < 3:
-            return None
-        term, best = int(self._terms[places[0]]), None
-        for step in (-1, 1):
-            neighbours = self._terms[places + step]
-            votes = Counter(neighbours.tolist())
-            del votes[0], votes[term]
-            for partner, count in votes.most_common(1):
-                if count >= 3 and (best is None or count > len(best.places)):
-                    found = places[neighbours == partner]
-                    best = Phrase((partner, term), found - 1) if step < 0 else Phrase((term, partner), found)
-        if best is None or len(set(np.searchsorted(self._ends, best.places, "right").tolist())) < 3:
-            return None
-        return best
+    def written(self, places: Ints | slice) -> list[str]:
+        return [self._spellings[i] for i in self.ids[places].tolist()]
 
-    def spell_phrase(self, phrase: Phrase) -> str:
-        """The phrase as it is most often written."""
-        first, second = self.spell(phrase.places), self.spell(phrase.places + 1)
-        if second.istitle():  # a name, whose first half keeps its capital even if it only ever opens a line
-            first = _commonest(word for word in self._written(phrase.places) if word.lower() == first.lower())
-        return join_pair(first, second)
+    def word(self, place: int) -> str:
+        return self._spellings[int(self.ids[place])]
 
-    def spell(self, places: Ints) -> str:
-        """The commonest word at these places, with capitals only where it has them in the middle of a sentence."""
-        places = spread(places, _SPELLINGS)
-        written = self._written(places)
-        plain = _commonest(word.lower() for word in written)
-        uses = [(at, word) for at, word in zip(places.tolist(), written, strict=True) if word.lower() == plain]
-        if 2 * written.count(plain) > len(uses):
-            return plain
-        telling = [word for at, word in uses if self._in_running_text(at)]
-        if 5 * len(telling) >= len(uses):
-            return _commonest(telling)
-        word = _commonest(word for _, word in uses)
-        shouted = word.isupper() and word.isalpha() and len(word) > _ACRONYM
-        return plain if plain in written or shouted or word == plain.capitalize() else word
+    def n_users(self, places: Ints) -> int:
+        """How many documents these places are in."""
+        return len(set(self.documents[places].tolist()))
 
-    def _written(self, places: Ints) -> list[str]:
-        return [self._spellings[i] for i in self._ids[places].tolist()]
+    def _bar_split_numbers(self) -> None:
+        """A date or a decimal has been cut into several numbers, and one of them alone would mislead."""
+        labels = np.flatnonzero(self.roles == roles.LABEL)
+        close = (np.diff(labels) <= 2) & (np.diff(self.documents[labels]) == 0)
+        self.roles[labels[:-1][close]] = self.roles[labels[1:][close]] = roles.BARRIER
 
-    def _in_running_text(self, at: int) -> bool:
-        """False at the start of a sentence, and in a headline, where the content words around have capitals too."""
-        if self._ids[at - 1] == BREAK:
-            return False
-        around = 0
-        for step in (1, -1):
-            for near in range(at + step, at + step * (_NEARBY + 1), step):
-                if self._ids[near] == BREAK:
-                    break
-                if self._terms[near] and not self._spellings[self._ids[near]][0].isupper():
-                    return True
-                around += 1
-        # Two words on their own are more often a name than a headline.
-        return around == 1 and not self._spellings[self._ids[at]].isupper()
+    def _link_terms(self) -> None:
+        """For each term: the terms before and after it in its phrase, and where its negation stands."""
+        places = np.flatnonzero(self.terms)
+        stop = _latest(self.roles < roles.LINK)[places - 1]
+        negation = _latest(self.roles >= roles.NEGATION)[places]
+        linked = (self.terms[stop] > 0) & (places - stop <= _LONGEST_GAP + 1)
+        negated = (negation > stop) & (places - negation <= _LONGEST_GAP)
+        self.preceding, self.following, self.negation = np.zeros((3, len(self.ids)), np.intp)
+        self.preceding[places[linked]], self.following[stop[linked]] = stop[linked], places[linked]
+        self.negation[places[negated]] = negation[negated]
+        self.loose = self._bonds(places[linked])  # across small words
+        self.tight = self._bonds(places[linked & (negated | (places - stop == 1))])  # across a negation at most
+
+    def _bonds(self, seconds: Ints) -> Bonds:
+        firsts, negated = self.preceding[seconds], self.negation[seconds] > 0
+        before, after = np.zeros((2, len(self.ids)), np.int32)
+        before[seconds], after[firsts] = 2 * self.terms[firsts] + negated, 2 * self.terms[seconds] + negated
+        return Bonds(before=before, after=after)
 
 
-def _commonest(words: Iterable[str]) -> str:
-    return Counter(words).most_common(1)[0][0]
+def _openings(tokenized: Tokenized, rows: Ints, n_words: int) -> tuple[Ints, Ints]:
+    """The documents to show within about so many words, and how much of each."""
+    starts = tokenized.words.starts
+    opening = np.minimum(starts[rows + 1] - starts[rows], _OPENING).sum() / max(len(rows), 1)
+    rows = spread(rows, int(np.clip(n_words / max(opening, 1), _FEWEST_DOCUMENTS, _DOCUMENTS)))
+    return rows, np.minimum(starts[rows + 1] - starts[rows], max(_OPENING, n_words // max(len(rows), 1)))
+
+
+def _latest(marked: Bools) -> Ints:
+    """For each place, the last marked one up to it."""
+    return np.maximum.accumulate(np.arange(len(marked)) * marked)

@@ -1,31 +1,66 @@
 """What makes a poor keyword: debris, and words that repeat another."""
 
 import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
+from textclust.features.characters import HAN, KATAKANA, UNSPACED, kind_of
+from textclust.topics.roles import SMALL_WORDS
+
+# Encoded data, a redaction, or signs alone.
+_JUNK = re.compile(r"^.{41}|^xx+$|^[\W_]*$", re.DOTALL)
 # No letter at all; a number with a unit or suffix (1990s, 20th, 3.5m); a code that switches between digits and letters.
-_DEBRIS = re.compile(r"^[\W\d_]*$|^\d[\d.,:]+\D{0,3}$|^\d(?:st|nd|rd|th)$|\d{5}|\d[a-z]+\d|^.{41}", re.DOTALL)
+_CODE = re.compile(r"^[\W\d_]*$|^\d[\d.,:]+\D{0,3}$|^\d(?:st|nd|rd|th)$|\d{5}|\d[a-z]+\d")
 _DERIVED = re.compile(r"(?:.?er|ish|ian|i)s?")
 _HAN = re.compile("[㐀-鿿]")
 
 
-def is_debris(term: str) -> bool:
-    """True for what nobody would call a word."""
-    return bool(_DEBRIS.search(term.lower()))
+def is_debris(term: str, shared: bool = False) -> bool:
+    """True for what nobody would call a word. A code is one if many documents have it."""
+    return not is_emoji(term) and bool(_JUNK.search(term.lower()) or (not shared and _CODE.search(term.lower())))
 
 
-def join_pair(first: str, second: str) -> str:
-    """Two words as a phrase. Chinese takes no space."""
-    return first + second if _HAN.search(first[-1] + second[0]) else f"{first} {second}"
+def is_emoji(term: str) -> bool:
+    return bool(term) and unicodedata.category(term[0]) == "So"
+
+
+def join_words(words: Sequence[str]) -> str:
+    """Words as a phrase. Chinese and Japanese take no spaces."""
+    text = words[0]
+    for before, word in pairwise(words):
+        kinds = kind_of(before[0]), kind_of(word[0])
+        if kinds == (UNSPACED, UNSPACED):  # overlapping pairs of letters
+            text += word[next((n for n in range(len(word), 0, -1) if before.endswith(word[:n])), 0) :]
+        else:
+            text += word if {kind_of(before[-1]), kinds[1]} & {HAN, KATAKANA, UNSPACED} else " " + word
+    return text
 
 
 def repeats(first: str, second: str) -> bool:
     """True if the keywords share a word or nearly so, as Israel and Israeli do, or 基金 and 基金经理."""
-    first, second = first.lower(), second.lower()
-    if not (first.isascii() and second.isascii()) and _HAN.search(first) and _HAN.search(second):
-        return first in second or second in first
-    if first.replace(" ", "") == second.replace(" ", ""):
-        return True
-    return any(a[:3] == b[:3] and _same_root(a, b) for a in first.split() for b in second.split())
+    (one, has_han, words), (other, other_has_han, other_words) = _taken_apart(first), _taken_apart(second)
+    if has_han and other_has_han:
+        return one in other or other in one
+    if words.keys().isdisjoint(other_words):
+        return one == other
+    return one == other or any(_same_root(a, b) for a in words.values() for b in other_words.values())
+
+
+@lru_cache(256)  # each keyword is compared with a dozen others
+def _taken_apart(keyword: str) -> tuple[str, bool, dict[str, str]]:
+    """Its letters, whether any are Chinese, and its content words by their first three letters."""
+    words = keyword.lower().split()
+    return "".join(words), bool(_HAN.search(keyword)), {word[:3]: word for word in words if word not in SMALL_WORDS}
+
+
+def without_repeats(words: Iterable[str], limit: int) -> list[str]:
+    kept: list[str] = []
+    for word in words:
+        if len(kept) < limit and not any(repeats(word, earlier) for earlier in kept):
+            kept.append(word)
+    return kept
 
 
 def _same_root(first: str, second: str) -> bool:
