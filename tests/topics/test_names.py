@@ -77,6 +77,15 @@ def test_a_word_that_many_documents_deny_is_not_shown_bare():
     assert "fresh" not in names_of(texts, OTHER)[0]
 
 
+def test_a_word_that_only_sometimes_follows_does_not_join_the_name():
+    texts = [f"invoice not received {aside}" for aside in ASIDES[:4] for _ in range(4)]
+    assert names_of(texts, OTHER)[0] == "invoice not received"
+
+
+def test_thai_is_not_shown_as_pairs_of_letters():
+    assert names_of([f"{aside} เครื่องพิมพ์ {aside}" for aside in ASIDES], OTHER)[0] == "เครื่องพิมพ์"
+
+
 def test_opposites_get_different_names():
     first, second = names_of(varied("app working"), varied("app not working"), OTHER)[:2]
     assert (first.split(", ")[0], second.split(", ")[0]) == ("app working", "app not working")

@@ -10,11 +10,12 @@ from textclust.arrays import Bools
 from textclust.topics.excerpt import Excerpt
 from textclust.topics.phrases import Phrase, is_unit, set_phrase, write
 from textclust.topics.ranking import Ranking
-from textclust.topics.wording import is_debris, is_emoji, repeats, without_repeats
+from textclust.topics.wording import is_debris, is_vague, repeats, without_repeats
 
 N_KEYWORDS = 10
 # What looks like debris is a code that matters, such as 404, if so many of a cluster's documents have it.
 _CODE_SHARE, _CODE_USERS = 0.25, 5
+_COMPLETED_SHARE = 0.3  # of the uses of "minister" that make "prime minister" a fair stand-in for it
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,7 @@ def worth_showing(ranking: Ranking, terms: Sequence[str]) -> Ranking:
     words = [terms[term] for term in ranking.terms.tolist()]
     shared = ranking.users.sum(axis=1) >= max(_CODE_USERS, _CODE_SHARE * ranking.users.shape[1])
     sound = np.array([not is_debris(word, common) for word, common in zip(words, shared.tolist(), strict=True)], bool)
-    # A lone Chinese character is more often a piece of a word than a word.
-    weights = [0.5 if len(word) == 1 and not is_emoji(word) else 1 for word in words]
+    weights = [0.5 if is_vague(word) else 1 for word in words]
     weighed = replace(ranking, scores=ranking.scores * weights)
     for kept in (sound & (ranking.scores > 0), sound, np.ones_like(sound)):
         if kept.any():
@@ -43,7 +43,7 @@ def worth_showing(ranking: Ranking, terms: Sequence[str]) -> Ranking:
 
 
 def text_keywords(ranking: Ranking, excerpt: Excerpt, cluster: int) -> list[Keyword]:
-    """Spell the best terms as the cluster's own documents do. No term appears twice."""
+    """Spell the best terms as the cluster's own documents do."""
     shown: dict[frozenset[int], Keyword] = {}
     for rank, term in enumerate(ranking.terms.tolist()):
         if len(shown) == N_KEYWORDS:
@@ -54,11 +54,10 @@ def text_keywords(ranking: Ranking, excerpt: Excerpt, cluster: int) -> list[Keyw
             continue
         phrase = set_phrase(excerpt, cluster, Phrase(terms=(term,), firsts=places, lasts=places))
         key, text = frozenset(phrase.terms), write(excerpt, phrase)
-        # "Tony" adds nothing after "Blair", but completes it.
-        completed = next((old for old in shown if old < key), None)
-        if any(key & old or repeats(text, earlier.text) for old, earlier in shown.items() if old != completed):
+        within = next((old for old in shown if old < key), None)
+        if any(key & old or repeats(text, earlier.text) for old, earlier in shown.items() if old != within):
             continue
-        best = shown.pop(completed).rank if completed else rank
+        best = shown.pop(within).rank if within and _completes(text, phrase, shown[within]) else rank
         # Two terms are enough for a mention: "Sundance film" is one of the "Sundance film festival".
         users = ranking.users_of([part for part in ranking.ranks if part in key][:2] if len(key) > 2 else key)
         shown[key] = Keyword(text=text, rank=best, users=users, phrase=phrase)
@@ -78,3 +77,8 @@ def merge_keywords(keywords: list[list[str]], sizes: Sequence[int]) -> list[str]
         for rank, word in enumerate(words):
             votes[word] += size**0.5 / (rank + 1)
     return without_repeats(sorted(votes, key=lambda word: -votes[word]), N_KEYWORDS)
+
+
+def _completes(text: str, phrase: Phrase, earlier: Keyword) -> bool:
+    """The word "Tony" adds nothing after "Blair", but completes it. "Today" does not complete an invoice."""
+    return text.istitle() or len(phrase) >= _COMPLETED_SHARE * len(earlier.phrase or ())

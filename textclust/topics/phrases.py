@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textclust.arrays import Bools, Ints
+from textclust.features.characters import UNSPACED, kind_of
 from textclust.topics import roles
 from textclust.topics.excerpt import Bonds, Excerpt
 from textclust.topics.ranking import spread
@@ -17,6 +18,7 @@ _FEWEST_USERS = 3  # documents; two can share a phrase by chance
 _OWN_SHARE = 0.5
 _PARTNER_SHARE = 0.2
 _LONGEST_SET_PHRASE = 3  # terms
+_LONGEST_RUN = 12  # in scripts such as Thai, whose terms are overlapping pairs of letters
 # A little under half, because some denials stand too far off to be seen: "I don't think that it works".
 _NEGATED_SHARE = 0.4
 _DISPUTED_SHARE = 0.2  # negated so often, a word on its own says the opposite of too many documents
@@ -41,9 +43,10 @@ def set_phrase(excerpt: Excerpt, cluster: int, word: Phrase) -> Phrase:
     """The phrase to show for a term, if its words belong together: "prime minister", but not "analysts expect"."""
 
     def belongs(longer: Phrase, partner: int) -> bool:
+        text = excerpt.term_texts[partner]
         return (
-            len(longer.terms) <= _LONGEST_SET_PHRASE
-            and not is_debris(excerpt.term_texts[partner])
+            len(longer.terms) <= (_LONGEST_RUN if kind_of(text[0]) == UNSPACED else _LONGEST_SET_PHRASE)
+            and not is_debris(text)
             and len(longer) >= _PARTNER_SHARE * len(excerpt.places(cluster, partner))
         )
 

@@ -13,6 +13,13 @@ from textclust.topics.roles import SMALL_WORDS
 _JUNK = re.compile(r"^.{41}|^xx+$|^[\W_]*$", re.DOTALL)
 # No letter at all; a number with a unit or suffix (1990s, 20th, 3.5m); a code that switches between digits and letters.
 _CODE = re.compile(r"^[\W\d_]*$|^\d[\d.,:]+\D{0,3}$|^\d(?:st|nd|rd|th)$|\d{5}|\d[a-z]+\d")
+# As terms. They are frequent enough to pass for a description of most of a cluster.
+_VAGUE = frozenset(
+    """
+    back come day give go help keep know like look made make new peopl say see take tell think time today use way week
+    year yesterday 今天 近日 目前 现在 时候 东西 感觉 觉得 进行 表示 真的
+    """.split()  # noqa: SIM905
+)
 _DERIVED = re.compile(r"(?:.?er|ish|ian|i)s?")
 _HAN = re.compile("[㐀-鿿]")
 
@@ -20,6 +27,11 @@ _HAN = re.compile("[㐀-鿿]")
 def is_debris(term: str, shared: bool = False) -> bool:
     """True for what nobody would call a word. A code is one if many documents have it."""
     return not is_emoji(term) and bool(_JUNK.search(term.lower()) or (not shared and _CODE.search(term.lower())))
+
+
+def is_vague(term: str) -> bool:
+    """True for a term that seldom says what a text is about. A lone Chinese character is often a piece of a word."""
+    return term in _VAGUE or (len(term) == 1 and not is_emoji(term))
 
 
 def is_emoji(term: str) -> bool:
