@@ -71,7 +71,7 @@ def _ingredients(function: Callable[..., Any], seen: set[Callable[..., Any]]) ->
     seen.add(function)
     yield Path(function.__code__.co_filename).read_bytes()
     names = sorted(_names(function.__code__))
-    values = [function.__globals__.get(name) for name in names]
+    values: list[Any] = [function.__globals__.get(name) for name in names]
     values += [vars(module).get(name) for module in values if isinstance(module, ModuleType) for name in names]
     for value in values:
         if isinstance(value, _CONSTANTS):

@@ -1,7 +1,7 @@
 """The stage that turns clusters into topics: ids, parents, names and typical documents."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, TypeAlias
 
@@ -38,27 +38,23 @@ class Describer:
         points, ids = unit_rows(self.grouping.rows.points()), self._ids(first_id)
         parents = [None, *(_parents(levels[at], levels[at + 1]) for at in range(len(levels) - 1))]
         steps: list[Callable[[], Any]] = [
-            step
-            for level, above in zip(levels, parents, strict=True)
-            for step in (partial(self._descriptions, level, above), partial(profile_clusters, points, level))
+            partial(self._describe_levels, parents, ids, known_names),
+            *(partial(profile_clusters, points, level) for level in levels),
         ]
-        done = run_all(lambda step: step(), steps, threads)
+        described, *profiles = run_all(lambda step: step(), steps, threads)
         topics: list[Topic] = []
         for at, (level, above) in enumerate(zip(levels, parents, strict=True)):
-            descriptions, given = done[2 * at], known_names if at == main else {}
-            wanted = [_name(level, cluster, descriptions[cluster], given) for cluster in range(level.n_clusters)]
-            names = self._distinct(wanted, ids[at], given)
-            for cluster, (name, description) in enumerate(zip(names, descriptions, strict=True)):
+            for cluster, description in enumerate(described[at]):
                 topics.append(
                     Topic(
                         cluster=int(ids[at][cluster]),
-                        name=name,
-                        is_named_by_user=cluster in given,
+                        name=description.name,
+                        is_named_by_user=at == main and cluster in known_names,
                         level=at + 1,
                         parent=None if above is None else int(ids[at - 1][above[cluster]]),
                         keywords=description.keywords,
                         quality=None if level.quality is None else round(float(level.quality[cluster]), 4),
-                        **self._profile(done[2 * at + 1], cluster),
+                        **self._profile(profiles[at], cluster),
                     )
                 )
         bins = self._bins(points)
@@ -85,13 +81,27 @@ class Describer:
             first_id += len(ids[at])
         return [ids[at] for at in sorted(ids)]
 
-    def _descriptions(self, level: Outcome, parents: Ints | None) -> list[Description]:
+    def _describe_levels(
+        self, parents: list[Ints | None], ids: list[Ints], known_names: Mapping[int, str]
+    ) -> list[list[Description]]:
+        """Coarsest first, since a topic is named apart from those above it."""
+        clustering = self.grouping.clustering
+        described: list[list[Description]] = []
+        for at, level in enumerate(clustering.levels):
+            given = known_names if at == clustering.main else {}
+            found = self._describe(level, parents[at], [above.name for coarser in described for above in coarser])
+            wanted = [_name(level, cluster, description, given) for cluster, description in enumerate(found)]
+            names = self._distinct(wanted, ids[at], given)
+            described.append([replace(own, name=name) for own, name in zip(found, names, strict=True)])
+        return described
+
+    def _describe(self, level: Outcome, parents: Ints | None, taken: list[str]) -> list[Description]:
         tokenized, counts = self.features.tokenized, self.grouping.rows.counts
         if tokenized is not None:
             labels, copies = self.grouping.labels(self.features, level), self.sample.weights().round().astype(np.int64)
-            return describe_texts(tokenized, labels, level.n_clusters, copies, parents)
+            return describe_texts(tokenized, labels, level.n_clusters, copies, parents, taken)
         if counts is not None:
-            return describe_matrix(counts, self.terms, level.labels, level.n_clusters, parents)
+            return describe_matrix(counts, self.terms, level.labels, level.n_clusters, parents, taken)
         return [Description(name="", keywords=[])] * level.n_clusters
 
     @staticmethod

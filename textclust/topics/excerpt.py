@@ -56,7 +56,8 @@ class Excerpt:
     def places(self, cluster: int, term: int) -> Ints:
         """Where the term stands in this cluster."""
         start = self._bounds[cluster]
-        return (self.terms[start : self._bounds[cluster + 1]] == term).nonzero()[0] + start
+        found: Ints = (self.terms[start : self._bounds[cluster + 1]] == term).nonzero()[0] + start
+        return found
 
     def written(self, places: Ints | slice) -> list[str]:
         return [self._spellings[i] for i in self.ids[places].tolist()]

@@ -26,6 +26,7 @@ _BROAD = 0.25
 # A name that this share of the documents mention is complete, but for a part that a good share of them use too.
 # A single word says little, and takes a second from half that share.
 _ENOUGH, _COMMON = 0.7, 0.35
+_TELLING = 0.45  # of the first part's score, at which a part is wanted however few use it
 
 
 class Draft:
@@ -67,7 +68,8 @@ class Draft:
         if len(_SEPARATOR.join(other.text for other in [*parts, part])) > _LENGTH:
             return False
         is_one_word = len(parts) == len(parts[0].terms) == len(parts[0].text.split()) == 1
-        return coverage < _ENOUGH or _coverage([part]) >= (_COMMON / 2 if is_one_word else _COMMON)
+        is_telling = self._ranking.scores[part.rank] >= _TELLING * self._ranking.scores[parts[0].rank]
+        return coverage < _ENOUGH or is_telling or _coverage([part]) >= (_COMMON / 2 if is_one_word else _COMMON)
 
     def _reach(self) -> float:
         """The share of documents that have a telling term which at least two of the first part's documents have."""

@@ -24,11 +24,12 @@ _LONGEST_QUOTE = 9  # words; about as many as a slide's line takes
 
 @dataclass(frozen=True)
 class Part:
-    """A word or phrase of a name, and which sampled documents mention it."""
+    """A word or phrase of a name, and which sampled documents mention it. `rank` is that of its keyword."""
 
     text: str
     terms: frozenset[int]
     users: Bools
+    rank: int
 
 
 def best_parts(ranking: Ranking, keywords: list[Keyword], excerpt: Excerpt | None, cluster: int) -> Iterator[Part]:
@@ -65,7 +66,7 @@ def _quote(ranking: Ranking, excerpt: Excerpt, cluster: int) -> Part | None:
     first, last = commonest(clauses)[0]
     words, terms = excerpt.written(slice(first, last + 1)), frozenset(excerpt.terms[first : last + 1].tolist()) - {0}
     text = join_words(words[:_LONGEST_QUOTE]) + "…" * (len(words) > _LONGEST_QUOTE)
-    return Part(text=text, terms=terms, users=ranking.users_of(terms))
+    return Part(text=text, terms=terms, users=ranking.users_of(terms), rank=0)
 
 
 def _shared_clause(excerpt: Excerpt, cluster: int, term: int) -> tuple[int, int] | None:
@@ -86,7 +87,7 @@ def _part(keyword: Keyword, ranking: Ranking, excerpt: Excerpt | None, cluster: 
     """The keyword, in a longer phrase if that takes in other good terms that go with it."""
     users = keyword.users
     if excerpt is None or keyword.phrase is None:
-        return Part(text=keyword.text, terms=frozenset([int(ranking.terms[keyword.rank])]), users=users)
+        return Part(text=keyword.text, terms=frozenset([int(ranking.terms[keyword.rank])]), users=users, rank=keyword.rank)
     start, half = keyword.phrase, len(users) / 2
     # No phrase is worth turning a name for most documents into one for fewer.
     fewest_users = max(_TOGETHER_SHARE * users.sum(), half if users.sum() >= half else 0)
@@ -102,5 +103,5 @@ def _part(keyword: Keyword, ranking: Ranking, excerpt: Excerpt | None, cluster: 
     fewest_uses = max(_WORDED_SHARE * len(start), _RAREST * excerpt.n_documents[cluster])
     phrase = grow(excerpt, cluster, start, excerpt.loose, fewest_uses, belongs)
     if phrase is start or is_cut_short(excerpt, phrase):
-        return Part(text=keyword.text, terms=frozenset(start.terms), users=users)
-    return Part(text=write(excerpt, phrase), terms=frozenset(phrase.terms), users=ranking.users_of(phrase.terms))
+        return Part(text=keyword.text, terms=frozenset(start.terms), users=users, rank=keyword.rank)
+    return Part(text=write(excerpt, phrase), terms=frozenset(phrase.terms), users=ranking.users_of(phrase.terms), rank=keyword.rank)

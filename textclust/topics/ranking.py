@@ -31,7 +31,8 @@ class Ranking:
 
     def users_of(self, terms: Iterable[int]) -> Bools:
         """The documents that have all of these terms, as far as they are ranked."""
-        return reduce(np.logical_and, (self.users[self.ranks[term]] for term in terms if term in self.ranks))
+        rows: list[Bools] = [self.users[self.ranks[term]] for term in terms if term in self.ranks]
+        return reduce(np.logical_and, rows)
 
     def take(self, order: Ints) -> "Ranking":
         return Ranking(terms=self.terms[order], scores=self.scores[order], users=self.users[order])

@@ -57,10 +57,15 @@ SMALL_WORDS = frozenset(_ALWAYS_ROLES | _TERMLESS_ROLES)
 def spelling_roles(tokenized: Tokenized, ids: Ints) -> Ints:
     """The role of each of these words, given as positions among the spellings."""
     spellings = tokenized.words.spellings
-    used = np.flatnonzero(np.bincount(ids))
+    uses = np.bincount(ids)
+    used = np.flatnonzero(uses)
     roles = np.zeros(len(spellings), np.int8)
     roles[used] = list(map(_ALWAYS_ROLES.get, map(spellings.__getitem__, used.tolist()), repeat(TERM)))
-    termless = used[(roles[used] == TERM) & (tokenized.term_ids[used] == 0)]
+    terms, is_term = tokenized.term_ids[used], roles[used] == TERM
+    # A term that is mostly a small word is one in its rare spellings too, such as "tryed".
+    balance = np.bincount(terms, np.where(is_term, uses[used], -uses[used]))
+    roles[used[is_term & (balance[terms] < 0)]] = FUNCTION
+    termless = used[is_term & (terms == 0)]
     roles[termless] = [_termless_role(spellings[i]) for i in termless.tolist()]
     return roles[ids]
 

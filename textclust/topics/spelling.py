@@ -16,15 +16,16 @@ from textclust.topics.wording import join_words
 Vote = TypeVar("Vote", bound=Hashable)
 
 VOTERS = 30  # uses that vote on a wording; more change little but the time
+_WORD_VOTERS = 100  # on one word, where a vote is cheap and forms are often close: "cancel", "cancelled"
 _NEARBY = 3  # words on each side that show whether a capital is a headline's
 _ACRONYM = 4  # letters; a longer word in capitals is shouted
 
 
 def spell_span(excerpt: Excerpt, firsts: Ints, lasts: Ints) -> str:
     """The commonest wording of the spans from each first place to its last. A tie goes to the shorter."""
-    firsts, lasts = spread(firsts, VOTERS), spread(lasts, VOTERS)
     if firsts[0] == lasts[0]:
-        return _spell_word(excerpt, firsts)
+        return _spell_word(excerpt, spread(firsts, _WORD_VOTERS))
+    firsts, lasts = spread(firsts, VOTERS), spread(lasts, VOTERS)
     spans = sorted(zip(firsts.tolist(), lasts.tolist(), strict=True), key=lambda span: span[1] - span[0])
     wordings = [plain_wording(excerpt, first, last) for first, last in spans]
     best = commonest(wordings)[0]
@@ -60,8 +61,9 @@ def _spell_word(excerpt: Excerpt, places: Ints) -> str:
     uses = [(at, word) for at, word in zip(places.tolist(), written, strict=True) if word.lower() == plain]
     if 2 * written.count(plain) > len(uses):
         return plain
-    telling = [word for at, word in uses if _in_running_text(excerpt, at)]
-    if 5 * len(telling) >= len(uses):
+    voters = uses[:: 1 + len(uses) // VOTERS]
+    telling = [word for at, word in voters if _in_running_text(excerpt, at)]
+    if 5 * len(telling) >= len(voters):
         return commonest(telling)[0]
     word = commonest(word for _, word in uses)[0]
     shouted = word.isupper() and word.isalpha() and len(word) > _ACRONYM
