@@ -3,12 +3,16 @@
 import re
 import time
 from collections import Counter
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import Stemmer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from benchmarks.common import CORPORA, Corpus, announced, make_parser, print_section, read_field
 from textclust import TextClusterer
+from textclust.model import describing
 
 ALL_CORPORA = CORPORA | {
     corpus.name: corpus
@@ -21,6 +25,7 @@ ALL_CORPORA = CORPORA | {
     )
 }
 QUICK = ["bbc", "tweet", "banking77", "stackoverflow", "cfpb-complaints", "shopping10", "thucnews-titles"]
+TIMED = ["20ng", "banking77", "stackoverflow", "thucnews-titles"]
 LEVELS = [20, 60, 220]
 
 _HAN_OR_WORD = re.compile(r"[㐀-鿿]+|[^\W_㐀-鿿]+(?:'\w+)?")
@@ -37,8 +42,6 @@ def coverage(name: str, texts: list[str]) -> float:
 
     It reads all texts, and with its own rules rather than the product's tokenizer.
     """
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
     parts = []
     for part in _MARKS.sub("", name).split(", "):
         words = _HAN_OR_WORD.findall(part.lower())
@@ -76,15 +79,20 @@ def summarise(judged: list[tuple[str, float, float]]) -> list[object]:
 
 def cost(corpus: Corpus) -> list[object]:
     """CPU seconds of a fit with three levels on one thread, and of the naming in it."""
-    from unittest.mock import patch
+    texts, spent, describe = read_field(corpus.path, "text"), [], describing.describe_texts
 
-    from textclust.topics import descriptions
+    def timed_describe(*arguments: Any) -> object:
+        start = time.process_time()
+        described = describe(*arguments)
+        spent.append(time.process_time() - start)
+        return described
 
-    texts, spent = read_field(corpus.path, "text"), []
-    TextClusterer(n_clusters=[2, 4]).fit(texts[:200])  # loads the compiled code
-    start = time.process_time()
-    TextClusterer(n_clusters=LEVELS, n_jobs=1).fit(texts)
-    return []
+    TextClusterer(n_clusters=[2, 4]).fit(texts[::20])  # loads the compiled code
+    with patch.object(describing, "describe_texts", timed_describe):
+        start = time.process_time()
+        TextClusterer(n_clusters=LEVELS, n_jobs=1).fit(texts)
+        whole = time.process_time() - start
+    return [corpus.name, f"{whole:.2f}", f"{sum(spent):.2f}", f"{sum(spent) / whole:.0%}"]
 
 
 def main() -> None:
@@ -112,6 +120,12 @@ def main() -> None:
             for kind in ("plain", "broad", "mixed")
             if (purities := [purity for own, _, purity in everything if own == kind])
         ],
+    )
+    print_section(
+        "The cost of names",
+        f"CPU seconds of a fit with levels of {LEVELS} topics, on one thread.",
+        ["corpus", "fit", "naming", "share"],
+        [cost(ALL_CORPORA[name]) for name in announced(names) if name in TIMED],
     )
 
 

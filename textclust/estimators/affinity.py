@@ -15,7 +15,7 @@ from textclust.affinity import Exemplars, find_exemplars
 from textclust.affinity.exemplars import check_counts
 from textclust.arrays import Floats, Ints, Matrix
 from textclust.errors import InputError
-from textclust.estimators.guidance import Known, Links, known_names, read_guidance
+from textclust.model.guidance import Known, Links, known_names, read_constraints
 
 _DTYPES = [np.float64, np.float32]
 
@@ -107,7 +107,7 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
         weights = None if sample_weight is None else np.asarray(sample_weight, np.float64)
         if weights is not None and weights.shape not in ((), (n_rows,)):
             raise InputError(f"sample_weight has shape {weights.shape}. Give one weight for each of the {n_rows} rows.")
-        constraints, names = read_guidance(n_rows, known, must_link, cannot_link)
+        constraints, names = read_constraints(n_rows, known, must_link, cannot_link)
         preference = self._read_preference()
         result = find_exemplars(
             X if precomputed else X.astype(np.float64, copy=False),
@@ -141,7 +141,8 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
         self.converged_, self.repaired_, self.pooled_ = result.converged, result.repaired, result.pooled
         self.affinity_matrix_ = self._affinity_matrix(X, result.preference if preference is None else preference)
         self.violations_ = [] if constraints is None else constraints.violations(self.labels_)
-        self.cluster_names_ = known_names(constraints, names, self.labels_)
+        named = {} if constraints is None else known_names(constraints, names, self.labels_)
+        self.cluster_names_ = [named.get(cluster) for cluster in range(len(order))]
         self._report(result)
         return self
 

@@ -87,7 +87,9 @@ def _part(keyword: Keyword, ranking: Ranking, excerpt: Excerpt | None, cluster: 
     """The keyword, in a longer phrase if that takes in other good terms that go with it."""
     users = keyword.users
     if excerpt is None or keyword.phrase is None:
-        return Part(text=keyword.text, terms=frozenset([int(ranking.terms[keyword.rank])]), users=users, rank=keyword.rank)
+        return Part(
+            text=keyword.text, terms=frozenset([int(ranking.terms[keyword.rank])]), users=users, rank=keyword.rank
+        )
     start, half = keyword.phrase, len(users) / 2
     # No phrase is worth turning a name for most documents into one for fewer.
     fewest_users = max(_TOGETHER_SHARE * users.sum(), half if users.sum() >= half else 0)
@@ -104,4 +106,9 @@ def _part(keyword: Keyword, ranking: Ranking, excerpt: Excerpt | None, cluster: 
     phrase = grow(excerpt, cluster, start, excerpt.loose, fewest_uses, belongs)
     if phrase is start or is_cut_short(excerpt, phrase):
         return Part(text=keyword.text, terms=frozenset(start.terms), users=users, rank=keyword.rank)
-    return Part(text=write(excerpt, phrase), terms=frozenset(phrase.terms), users=ranking.users_of(phrase.terms), rank=keyword.rank)
+    return Part(
+        text=write(excerpt, phrase),
+        terms=frozenset(phrase.terms),
+        users=ranking.users_of(phrase.terms),
+        rank=keyword.rank,
+    )
