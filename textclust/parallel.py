@@ -20,7 +20,7 @@ CHUNK_CHARACTERS = 1_000_000
 def count_threads(threads: int | None) -> int:
     """The number of threads for a user's setting: None or -1 is every core, -2 all but one."""
     threads = threads or -1
-    check_whole("The number of threads", threads, -1024, 1024)
+    check_whole("The number of jobs", threads, -1024, 1024)
     return int(threads) if threads > 0 else max(1, _count_cores() + 1 + threads)
 
 

@@ -67,10 +67,10 @@ def fit(documents: Documents | Sample, settings: Settings, threads: int = 1, ext
     # 1. Sample: a stream of documents arrives already drawn.
     sample = documents if isinstance(documents, Sample) else Sample.draw_from(documents, settings.sample, threads)
     sample = sample.completed(guidance.named if guidance else None)
-    named = np.empty(0, np.intp) if guidance is None else guidance.places_in(sample)
 
     # 2. Clean and encode.
-    encoder, features = _encode(sample, settings, named, extras, threads)
+    sample, encoder, features = _encode(sample, settings, extras, threads)
+    named = _named_places(sample, guidance)
 
     # 3. Cluster, on one or more levels, and learn the rule for other documents.
     constraints = guidance.on_rows(features.row_of[named], len(features.rows)) if guidance else None
@@ -108,10 +108,15 @@ def digest(rule: Rule, paths: Ints) -> str:
     return hashlib.sha256(rule.keys.tobytes() + paths[rule.labels].astype("<i4").tobytes()).hexdigest()[:16]
 
 
-def _encode(sample: Sample, settings: Settings, named: Ints, extras: Extras, threads: int) -> tuple[Encoder, Features]:
+def _named_places(sample: Sample, guidance: Guidance | None) -> Ints:
+    return np.empty(0, np.intp) if guidance is None else guidance.places_in(sample)
+
+
+def _encode(sample: Sample, settings: Settings, extras: Extras, threads: int) -> tuple[Sample, Encoder, Features]:
+    """A text that is in the sample only for being frequent leaves it again, unless it needs a cluster of its own."""
     if extras.earlier is not None:
-        return extras.earlier.model.encoder, extras.earlier.features
-    documents, weights = sample.documents, sample.weights()
+        return extras.earlier.sample, extras.earlier.model.encoder, extras.earlier.features
+    documents, weights, named = sample.documents, sample.weights(), _named_places(sample, extras.guidance)
     encoder: Encoder
     if isinstance(documents.content, list):
         vectors = None if extras.embeddings is None else extras.embeddings[sample.rows]
@@ -124,7 +129,13 @@ def _encode(sample: Sample, settings: Settings, named: Ints, extras: Extras, thr
             f"None of the {sample.n_rows:,} documents has a usable term: all are blank or non-answers, or hold only "
             "punctuation, numbers, single letters or stop words. Check that the right column was read."
         )
-    return encoder, features
+    needless = (
+        ~sample.is_drawn() & features.usable & ~np.isin(features.per_document(features.leaders), features.standalone)
+    )
+    needless[named] = False
+    if needless.any():
+        return _encode(sample.take(np.flatnonzero(~needless)), settings, extras, threads)
+    return sample, encoder, features
 
 
 def _without_outliers(result: Result, named: Ints, threads: int) -> Result:

@@ -78,7 +78,7 @@ def test_predict_refuses_what_does_not_fit(terminal, news, write_matrix):
         ("x" * 300, news, "a.csv", "xxx"),
         ("cut.npz", news, "a.csv", "cut short"),
         (news, news, "a.csv", "not a textclust model"),
-        ("out", news, "a.xlsx", "--format"),
+        ("out", news, "a.docx", "--format"),
         ("out", news, "out", "not a plain file"),
         ("out", news, ".", "not a plain file"),
         ("out", news, "-", "file name"),
@@ -178,7 +178,7 @@ def test_predict_names_the_order_and_unknown_words(terminal, news):
     terminal.cluster(news, "-k", 3)
     assert f"predict out {news}" in terminal.refused("predict", news, "out", "-o", "new.csv")
     result = terminal.ok("predict", "out", terminal.write("one.csv", [["text"], ["zzyzx"]]), "-o", "new.csv")
-    assert "1 document (1 with nothing usable or no word that the model knows" in result.out
+    assert "1 document (1 with no word that the model knows" in result.out
 
 
 def test_evaluate_says_when_it_joins_row_numbers_to_ids(terminal, english):

@@ -101,7 +101,7 @@ def test_a_data_frame_gives_what_its_file_gives(terminal, english, library):
     grouped = Counter(zip(assigned["input_name"], assigned["cluster"], strict=True))
     assert {(v, c): n for v, c, n in zip(cells["value"], cells["cluster"], cells["count"], strict=True)} == grouped
     assert {(r["value"], int(r["cluster"])): int(r["count"]) for r in terminal.rows("out/breakdown.csv")} == grouped
-    assert "stars" in terminal.refused("cluster", "in.csv", "-o", "none", "--where", "stars=3")
+    assert "--where left out: 120" in terminal.refused("cluster", "in.csv", "-o", "none", "--where", "stars=3")
 
 
 def test_passages_are_the_same_both_ways_and_predict_keeps_the_unit(terminal, english):

@@ -48,7 +48,7 @@ def test_a_rerun_drops_its_outdated_files_and_no_others(terminal, news):
     foreign = [terminal.write(f"out/{name}", [["mine"]]) for name in ("notes.txt", "assignments.parquet", ".hidden")]
     terminal.ok("cluster", news, "-k", 3, "-o", "out")
     terminal.ok("cluster", news, "-k", 3, "-o", "out", "--format", "jsonl", "--no-report")
-    own = ["out/assignments.jsonl", "out/model.npz", "out/summary.json"]
+    own = ["out/assignments.jsonl", "out/clusters.csv", "out/model.npz", "out/summary.json"]
     assert terminal.files("out").keys() == set(map(Path, foreign + own))
     assert {Path(path).read_text() for path in foreign} == {"mine\n"}
 
@@ -135,7 +135,7 @@ def test_the_results_of_another_run_are_no_documents(terminal, folder):
     terminal.ok("cluster", folder, "-k", 3, "-o", "docs/first")
     for given in (folder, shutil.make_archive("docs", "zip", folder)):
         result = terminal.ok("cluster", given, "-k", 3, "-o", "out")
-        assert "skipped 4 (results of textclust)" in result.err
+        assert "skipped 5 (results of textclust)" in result.err
         assert len(terminal.rows()) == 30
 
 

@@ -94,8 +94,10 @@ def test_a_tokenizer_function_must_be_given_again(tmp_path):
 def test_cut_joins_whole_clusters(model, k, tmp_path):
     cut = model.cut(k)
     assert len(set(zip(model.labels_, cut.labels_, strict=True))) == 7
-    assert [c.size for c in cut.clusters_] == sorted(np.bincount(cut.labels_[:-1]), reverse=True)
-    assert [cut.labels_[c.exemplar] for c in cut.clusters_] == list(range(k))
+    assert len(cut.clusters_) == k
+    for topic in cut.clusters_:
+        assert topic.size == (cut.labels_ == topic.cluster).sum()
+        assert topic.cluster == cut.labels_[topic.exemplar] == model.labels_[cut.labels_ == topic.cluster].min()
     assert cut.assign(TEXTS).confidence.mean() >= model.confidence_[:-1].mean()
     loaded = reloaded(cut, tmp_path)
     assert np.array_equal(loaded.predict([*TEXTS, ""]), cut.labels_)
@@ -104,12 +106,12 @@ def test_cut_joins_whole_clusters(model, k, tmp_path):
 
 
 def test_merge_and_rename_in_a_chain(model, tmp_path):
-    changed = model.rename({5: "=最后"}).merge([0, 1]).merge([1, 2])
-    assert changed.n_clusters_ == 4
+    changed = model.rename({5: "=最后"}).merge([0, 1]).merge([2, 5])
+    assert [topic.cluster for topic in changed.clusters_] == [0, 2, 3, 4]
     assert len(set(changed.labels_[np.isin(model.labels_, [0, 1])])) == 1
     loaded = reloaded(changed, tmp_path)
     assert np.array_equal(loaded.predict(TEXTS), changed.labels_[:-1])
-    assert loaded.clusters_[changed.labels_[model.clusters_[5].exemplar]].name == "=最后"
+    assert loaded.clusters_[1].name == "=最后"
     assert model.clusters_[5].name != "=最后"
 
 

@@ -100,7 +100,7 @@ def test_content_decides_what_is_redone_not_the_time_of_the_file():
         {"settings": Settings(4)},
         {"settings": Settings(3, seed=1)},
         {"settings": Settings(3, analyzer=Analyzer(stop_words=("team",)))},
-        {"reading": ReadOptions(carry=("label",))},
+        {"read_options": ReadOptions(carry=("label",))},
         {"form": "jsonl"},
     ],
 )

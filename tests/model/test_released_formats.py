@@ -48,4 +48,4 @@ def test_format_1_opens_whole_after_a_merge_and_a_rename(tmp_path):
         assert assignment.confidence == pytest.approx(expected["confidence"], abs=0.002)
         assert assignment.novelty == pytest.approx(expected["novelty"], abs=0.01)
         assert model.merge([0, 2]).clusters_[0].name == "Mine"
-        assert model.merge([0, 1]).clusters_[0].name not in [topic["name"] for topic in expected["clusters"][1:]]
+        assert model.merge([0, 3]).clusters_[0].name not in [topic["name"] for topic in expected["clusters"]]

@@ -30,7 +30,13 @@ def print_summary(summary: Summary, folder: Path) -> None:
     depth = len(levels) if sum(level["n_clusters"] for level in levels) <= _LONGEST_TREE else main
     _print_topics(levels[:depth])
     print(f"\n{_documents(summary)}; {counted(summary['n_clusters'], 'cluster')}.")
-    lines = [_levels(levels, main, depth), _verdict(summary), _cleaning(summary["cleaning"]), *summary["questions"]]
+    lines = [
+        _choice(summary),
+        _levels(levels, main, depth),
+        _verdict(summary),
+        _cleaning(summary["cleaning"]),
+        *summary["questions"],
+    ]
     lines += [finding for breakdown in summary["breakdowns"] for finding in breakdown["findings"]]
     if summary["diagnostics"].get("pooled") and "members" not in summary["diagnostics"]:
         lines.append(
@@ -99,6 +105,11 @@ def _print_topics(levels: list[Summary]) -> None:
 
     shares = ["before", "now"] if is_update else ["share"]
     print_table(["cluster", "size", *shares, "name", "keywords"], list(rows(None, "")))
+
+
+def _choice(summary: Summary) -> str:
+    is_chosen = summary["k_choice"] and not summary["edits"] and summary["n_clusters"] > 1
+    return f"Chose k = {summary['n_clusters']}; -k sets another." if is_chosen else ""
 
 
 def _levels(levels: list[Summary], main: int, depth: int) -> str:

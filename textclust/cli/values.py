@@ -84,7 +84,7 @@ def _pair(text: str, option: str, form: str) -> tuple[str, str]:
 
 def _numbers(text: str, option: str, form: str) -> list[int]:
     parts = [part.strip() for part in text.replace("，", ",").split(",")]
-    if not all(part.isdecimal() and len(part) < 10 for part in parts):
+    if not all(part.isdecimal() and len(part) < 20 for part in parts):
         raise InputError(f"{option} takes {form}, not {text!r}.")
     return list(map(int, parts))
 

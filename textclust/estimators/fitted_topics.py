@@ -27,6 +27,7 @@ class FittedTopics:
     n_jobs: int | None
     _model: Model
     _bins: Ints | None  # of the fitted texts, which a loaded model does not know
+    _bins_before_splits: tuple[Ints | None, ...] = ()
 
     def rename(self, names: Mapping[int, str]) -> Self:
         """A copy in which these topics have new names."""
@@ -65,17 +66,17 @@ class FittedTopics:
         features = model.encoder.encode(sample.documents.content, sampled).merged(sample.weights())
         changed = copy.copy(self)
         changed._adopt_result(Result.of(model, sample, features, threads), documents, vectors)
+        changed._bins_before_splits = (*self._bins_before_splits, self._bins)
         return changed
 
     def undo(self) -> Self:
         """A copy without the last edit."""
-        model, last = undone(self._fitted()), self._model.splits[-1:]
-        changed = copy.copy(self)
-        if len(model.splits) < len(self._model.splits) and self._bins is not None:
-            changed._bins = self._bins.copy()
-            # On the levels below the split topic, its texts can no longer be told apart without reading them.
-            changed._bins[self._bins >= len(model.bins)] = last[0].whole[0]
-            changed.__dict__.pop("level_labels_", None)
+        model, changed = undone(self._fitted()), copy.copy(self)
+        if len(model.splits) < len(self._model.splits):
+            changed._bins, changed._bins_before_splits = (
+                (None, *self._bins_before_splits)[-1],
+                self._bins_before_splits[:-1],
+            )
         return changed._changed(model)
 
     def _fitted(self) -> Model:
@@ -98,16 +99,12 @@ class FittedTopics:
     def _changed(self, model: Model) -> Self:
         changed, before, after = copy.copy(self), self._model.tree, model.tree
         changed._adopt(model)
-        if self._bins is not None and (before.main_level, before.paths.tolist()) != (
-            after.main_level,
-            after.paths.tolist(),
-        ):
-            paths = after.paths[self._bins]
-            changed.labels_ = paths[:, after.main_level - 1]
-            if hasattr(self, "level_labels_"):
-                changed.level_labels_ = paths
-            for outdated in ("confidence_", "runner_up_", "reasons_", "violations_"):  # `assign` gives the first three
+        if before.main_level != after.main_level or not np.array_equal(before.paths, after.paths):
+            for outdated in ("labels_", "level_labels_", "confidence_", "runner_up_", "reasons_", "violations_"):
                 changed.__dict__.pop(outdated, None)
+            if self._bins is not None:
+                changed.level_labels_ = after.paths[self._bins]
+                changed.labels_ = changed.level_labels_[:, after.main_level - 1]
         return changed
 
     def _adopt(self, model: Model) -> None:

@@ -58,7 +58,7 @@ def run_compare(
                     extras = Extras(terms=source.terms, earlier=earlier.get(raw))
                     earlier[raw] = fit(sample, replace(variant, seed=seed), threads, extras)
                 seconds = sum(spent for name, spent in timings.items() if name not in _NOT_THE_METHOD)
-                runs.append((earlier[raw].assignment.cluster, seconds))
+                runs.append((earlier[raw].assigner()(sample.documents.content, sample.keys, None).cluster, seconds))
                 advance(1)
             results.append(_summarise(variant.method, runs, truth))
     return results

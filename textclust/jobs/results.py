@@ -104,7 +104,8 @@ def draw_sample(source: Source, runner: Runner, size: int) -> Sample:
     with stage("reading"):
         sample: Sample = runner.reduce(Sample.of, partial(Sample.draw, size=size), source)
     if not sample.n_rows:
-        raise InputError(" ".join(["No document is left to cluster.", *count_notices(sample.skipped)]))
+        counts = "; ".join(count_notices(sample.skipped))
+        raise InputError(f"No document is left to cluster ({counts}). Check the input, and the values of any --where.")
     return sample
 
 

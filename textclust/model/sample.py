@@ -79,7 +79,7 @@ class Sample:
 
     def completed(self, named: "Sample | None" = None) -> "Sample":
         """What is fitted, once the whole input is read: this sample and the `named` documents."""
-        fitted = self.take(np.flatnonzero(self._is_low() | self._is_frequent()))
+        fitted = self.take(np.flatnonzero(self.is_drawn() | self._is_frequent()))
         if named is None:
             return fitted
         return _joined([replace(named, copies=np.where(named.keys > np.uint64(self.ceiling), named.copies, 0)), fitted])
@@ -90,7 +90,7 @@ class Sample:
             return self.copies.astype(float)
         is_frequent = self._is_frequent()
         weights = np.where(is_frequent, self._estimates(), self.copies).astype(float)
-        drawn = self._is_low() & ~is_frequent
+        drawn = self.is_drawn() & ~is_frequent
         weights[drawn] *= max(1, (self.n_rows - weights[~drawn].sum()) / max(weights[drawn].sum(), 1))
         return weights
 
@@ -117,7 +117,8 @@ class Sample:
             ceiling=min(self.ceiling, earlier.ceiling),
         )
 
-    def _is_low(self) -> Bools:
+    def is_drawn(self) -> Bools:
+        """Which documents are here for their low key, and not only for being frequent or named."""
         return self.keys <= np.uint64(self.ceiling)
 
     def _estimates(self) -> Ints:
@@ -128,11 +129,11 @@ class Sample:
 
     def _pruned(self) -> "Sample":
         """A text that is frequent in the end has half that share where it last occurs, so it is not lost here."""
-        kept = self._is_low() | (self._estimates() >= _FREQUENT_SHARE / 2 * self.n_rows)
+        kept = self.is_drawn() | (self._estimates() >= _FREQUENT_SHARE / 2 * self.n_rows)
         return self if kept.all() else self.take(np.flatnonzero(kept))
 
     def _cut(self, size: int) -> "Sample":
-        allowed = int(self._is_low().sum())
+        allowed = int(self.is_drawn().sum())
         affordable = int(np.searchsorted(self.documents.lengths().cumsum(), _budget(size), "right"))
         count = min(size, max(affordable, 1), allowed)
         return replace(self, ceiling=int(self.keys[count]) - 1 if count < allowed else self.ceiling)._pruned()

@@ -84,7 +84,7 @@ class Settings:
     def in_effect(self, has_texts: bool = True) -> tuple["Settings", list[str]]:
         """Without what the method or the input has no use for, and a notice if the user chose any of that."""
         if not has_texts and (self.embed is not None or self.ignore):
-            raise InputError("Embeddings and ignored columns need texts, and the input has none. Leave them out.")
+            raise InputError("Embedding, or ignoring a column, needs texts, and the input has none. Leave it out.")
         unused = [name for name, methods in _USED_BY.items() if self.method not in methods]
         unused += [] if has_texts else ["analyzer", "raw"]
         settings = replace(self, **{name: getattr(Settings(), name) for name in unused})
