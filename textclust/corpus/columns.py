@@ -135,7 +135,7 @@ def _mean_words(table: Table, column: str) -> float:
     return fmean([len(_WORD.findall((cell or "")[:2000])) for cell in table.sample[column]] or [0])
 
 
-def _substance(table: Table, column: str) -> float:
+def substance(table: Table, column: str) -> float:
     """Words in a row. A few values, repeated, are labels however long they are, and lists of names are no text."""
     words = _mean_words(table, column)
     commas = fmean([len(re.findall("[,;] ", (cell or "")[:2000])) for cell in table.sample[column]] or [0])
@@ -173,14 +173,14 @@ def _text_column(table: Table, candidates: list[str], titles: list[str]) -> str 
     for tier in (*names.TEXT, *names.ABSTRACT):
         usual = usual_columns(candidates, [tier])
         # A name decides, unless the column is empty or holds a few short values while another holds prose.
-        is_dull = all(_substance(table, name) < 1 and _distinct_share(table, name) < 0.5 for name in usual)
+        is_dull = all(substance(table, name) < 1 and _distinct_share(table, name) < 0.5 for name in usual)
         if usual and not (is_dull and any(is_prose(table, name) for name in candidates)):
             if len(usual) == 1:
                 return usual[0]
             candidates = usual
             break
         candidates = [name for name in candidates if name not in usual]
-    words = {name: _substance(table, name) for name in candidates}
+    words = {name: substance(table, name) for name in candidates}
     longest = max(words, key=words.__getitem__, default=None)
     if longest is None or longest in titles:
         return longest

@@ -32,6 +32,7 @@ _ABOUT_THE_DATA = re.compile(r"(readme|license|licence|_success)(\.\w+)?", re.IG
 _DATASET_NOTES = re.compile(r"(.*/)?(dataset_info|dataset_dict|state)\.json")  # beside Hugging Face's Arrow files
 _PARTITION = re.compile(r"(?<![^/])([^/=]+)=([^/]*)(?=/)")  # as Spark and Arrow name their folders
 _SURVEYED_BYTES = 2_000_000  # of a member of an archive: two blocks of bz2
+_PLAIN = {"document", "html"}
 _PROBED_FILES = 5  # of each format, to learn its fields
 
 
@@ -150,7 +151,7 @@ def _documents_table(folder: Blob, groups: list[list[_File]], prefix: str, optio
     is_nested = not is_alone and any("/" in file.id for file in files)
     fields = dict.fromkeys(["id", "text", "label"] if is_nested or prefix else ["id", "text"])
     formats = Counter(file.format.name for file in files)
-    for name in sorted(formats.keys() - {"document", "html"}):  # mail has a date and an author
+    for name in sorted(formats.keys() - _PLAIN):  # mail has a date and an author
         for file in _in_turn([file for file in files if file.format.name == name][:_PROBED_FILES]):
             fields |= dict.fromkeys(_record(file, options, Counter(), is_alone))
     kinds = Counter(file.blob.encoding if file.format.name == "document" else file.format.name for file in files)
@@ -177,14 +178,15 @@ def _in_turn(files: list[_File]) -> Iterator[_File]:
     wanted = {file.place: file for file in files}
     for place, (_, opener) in enumerate(archive_members(files[0].archive)):
         if opener and (file := wanted.pop(place, None)):
-            yield replace(file, blob=replace(file.blob, member=opener))
+            blob = Blob(file.blob.path, file.blob.name, opener, file.blob.encoding, file.blob.stamp)
+            yield _File(file.id, blob, file.format, file.size)
         if not wanted:
             return
 
 
 def _record(file: _File, options: ReadOptions, counts: Counts, is_alone: bool) -> Record:
     blob = file.blob
-    if blob.member:  # a reader may open it twice
+    if blob.member and file.format.name not in _PLAIN:  # its reader may open it twice
         blob = replace(blob, member=partial(io.BytesIO, blob.read_document()))
     reader = RecordFile(blob, options, counts)
     try:

@@ -1,10 +1,10 @@
 """Records, which are dictionaries that need not agree on their keys, as a table."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from textclust.corpus import limits
 from textclust.corpus.cells import cell_text
@@ -52,7 +52,8 @@ def records_table(
     name: str, form: str, first: list[Record], readers: list[RecordLists], fields: Sequence[str], hints: Hints
 ) -> Table:
     """The columns are the keys of the first records, or of as many as it takes to find the `fields`."""
-    keys = dict.fromkeys([*chain(*map(flat, first)), *filter(None, (*hints.texts, hints.id, hints.label))])
+    first = list(map(flat, first))
+    keys = dict.fromkeys([*chain(*first), *filter(None, (*hints.texts, hints.id, hints.label))])
     later = (records for read in readers for records in read(Counter()))
     while not all(matching_columns(field, list(keys)) for field in fields) and (more := next(later, None)) is not None:
         keys |= dict.fromkeys(chain(*map(flat, more)))
@@ -66,7 +67,7 @@ def records_table(
         for key in keys
         if (twin := by_meaning.setdefault(_meaning(key), key)) == key
         or key in kept
-        or any(twin in record and key in record for record in map(flat, first))
+        or any(twin in record and key in record for record in first)
     ]
     sample = record_cells(first[:: len(first) // SAMPLE_ROWS or 1], columns, columns, name, Counter())
     pieces = [partial(_read, read, columns, name) for read in readers]
@@ -110,5 +111,7 @@ def record_cells(
     return {column: _texts(values) for column, values in cells.items()}
 
 
-def _texts(values: Iterable[object]) -> list[str | None]:
+def _texts(values: list[Any]) -> list[str | None]:
+    if set(map(type, values)) == {str} and all(map(str.isascii, values)):
+        return values
     return [value if type(value) is str and value.isascii() else cell_text(value) for value in values]

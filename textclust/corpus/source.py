@@ -10,7 +10,7 @@ from pathlib import Path
 
 from textclust.corpus import limits
 from textclust.corpus.batches import Plan, read_batches
-from textclust.corpus.columns import ROW_NUMBERS, Columns, choose_all_columns, is_prose
+from textclust.corpus.columns import ROW_NUMBERS, Columns, choose_all_columns, substance
 from textclust.corpus.documents import Documents, Partition, Reader, ReadOptions
 from textclust.corpus.formats import FORMAT_NAMES
 from textclust.corpus.header import Expectation
@@ -183,7 +183,7 @@ def _description(table: Table, columns: Columns) -> str:
     if len(table.sample) == 1 and not table.has_header:
         return f"{table.form}; {ROW_NUMBERS}"
     used = (*columns.texts, columns.id, columns.label)
-    unused = [repr(name) for name in table.sample if name not in used and is_prose(table, name)]
+    unused = [repr(name) for name in table.sample if name not in used and substance(table, name) >= 3]
     return f"{table.form}; {columns}" + (f"; --text-field can add {listed(unused, 3)}" if unused else "")
 
 

@@ -17,7 +17,7 @@ from textclust.errors import InputError
 Cut: TypeAlias = Callable[[bytes], int]
 
 _HEAD_BYTES = 65_536
-_HEAD_LINES = 400
+_HEAD_LINES = 250  # enough for the sampled rows
 # In these encodings a line feed, tab, comma, semicolon or quote is never part of another character.
 _SPLITTABLE = re.compile(r"utf-8|ascii|gb|big5|cp125|cp9[345]|iso8859|euc|shift_jis|koi8|mac")
 

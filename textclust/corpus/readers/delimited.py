@@ -59,7 +59,12 @@ def find_layout(head: str, expected: Expectation, name: str) -> Layout:
         is_table = len(layout.header.sample) > 1 and (layout.header.n_known or layout.regularity >= 0.8)
         return layout.header.n_known, layout.regularity if is_table else -1 - (layout.separator != ONE_COLUMN)
 
-    return max((_layout(data, separator, expected, name) for separator in separators), key=merit)
+    layouts = []
+    for separator in sorted(separators, key=lambda mark: mark not in head.partition("\n")[0]):
+        layouts.append(layout := _layout(data, separator, expected, name))
+        if layout.regularity == 1 and (layout.header.n_known > 1 or separator == "\t"):
+            break
+    return max(layouts, key=merit)
 
 
 def _layout(head: bytes, separator: str, expected: Expectation, name: str) -> Layout:
@@ -135,7 +140,7 @@ def _places(data: bytes, sign: str) -> Ints:
 
 
 def _unquoted(places: Ints, quotes: Ints) -> Ints:
-    return places[np.searchsorted(quotes, places) % 2 == 0]
+    return np.compress(np.searchsorted(quotes, places) % 2 == 0, places)
 
 
 def _shape(block: bytes, separator: str) -> tuple[Ints, Ints]:

@@ -152,7 +152,8 @@ def _html_book(blob: Blob, options: ReadOptions, counts: Counts) -> _Book:
         rows: list[list[str]] = []
         merged: dict[int, int] = {}  # for a column, the row up to which a cell from above fills it
         for number, markup in enumerate(tables[name].css("tr")):
-            rows.append(row := [])
+            row: list[str] = []
+            rows.append(row)
             for cell in markup.css("td, th"):
                 while merged.get(len(row), 0) > number:
                     row.append("")
