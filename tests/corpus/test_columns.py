@@ -64,3 +64,20 @@ def test_two_possible_id_columns_give_row_numbers_and_say_so(save):
     corpus = read_corpus(save("a.csv", "user_id,review_id,text\n7,5,one\n8,4,two\n"))
     assert corpus.ids == ["1", "2"]
     assert "ids are row numbers" in corpus.notices[0]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet", "a.xlsx"])
+def test_the_text_is_judged_by_content_and_past_the_first_rows(save_table, name):
+    rows = [[["Video", "Article"][n % 2], f"see note {n}", f"{TEXTS[0]} {n} " * 3 * (n >= 1500)] for n in range(3000)]
+    texts = read_corpus(save_table(name, [["Content", "notes", "story"], *rows])).texts
+    assert texts == [row[2] for row in rows]
+
+
+def test_a_title_of_distinct_values_joins_the_text(save_table):
+    rows = [[f"Box {n}", text, "Oak, A, Parcels, 1, (2001); " * 9 + str(n)] for n, text in enumerate(TEXTS)]
+    path = save_table("a.csv", [["Title", "Story", "References"], *rows])
+    corpus = read_corpus(path)
+    assert corpus.texts == [f"{title}\n{text}" for title, text, _ in rows]
+    assert "'Title' + 'Story'" in corpus.notices[0]
+    assert read_corpus(path, text_field="story").texts == read_corpus(path, id_field="title").texts == TEXTS
+    assert read_corpus(save_table("b.csv", [["title", "text"], *(["Dr", text] for text in TEXTS)])).texts == TEXTS

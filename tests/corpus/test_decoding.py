@@ -48,3 +48,16 @@ def test_named_encoding_wins_and_is_stated(save):
 def test_wrong_or_unknown_encoding_is_a_message(save, encoding):
     with pytest.raises(InputError, match="--encoding"):
         read_corpus(save("a.txt", SIMPLIFIED[0], "gbk"), encoding=encoding)
+
+
+@pytest.mark.parametrize(("texts", "encoding"), [(SIMPLIFIED, "utf-8"), (WESTERN, "utf-8"), (SIMPLIFIED, "gbk")])
+@pytest.mark.parametrize("row", [0, 5, 399])
+def test_one_damaged_byte_garbles_nothing(save, texts, encoding, row):
+    lines = [text.encode(encoding) for text in texts * 100]
+    lines[row] += b"\xff."
+    path = save("a.txt", b"\n".join(lines))
+    with pytest.raises(InputError, match="--encoding-errors replace"):
+        read_corpus(path)
+    corpus = read_corpus(path, encoding=encoding, encoding_errors="replace")
+    assert corpus.texts == [text + "\ufffd." * (at == row) for at, text in enumerate(texts * 100)]
+    assert corpus.notices[-1].endswith("damaged characters replaced: 1")

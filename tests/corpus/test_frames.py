@@ -1,4 +1,5 @@
 import datetime
+import uuid
 
 import polars as pl
 import pytest
@@ -51,3 +52,24 @@ def test_a_cover_loses_to_unfamiliar_columns_and_text_field_picks_a_sheet(tmp_pa
     assert read_corpus(path).texts == texts
     assert "--sheet" in read_corpus(path).notices[-1]
     assert read_corpus(path, text_field="Praise").texts == ["All was well"]
+
+
+@pytest.mark.parametrize("writer", ["write_ipc", "write_ipc_stream"])
+@pytest.mark.parametrize("compression", ["uncompressed", "lz4", "zstd"])
+def test_arrow_files_and_streams(tmp_path, save, rows_of, english, writer, compression):
+    frame = pl.DataFrame(english[1:], english[0], orient="row").cast({"label": pl.Categorical})
+    path = save("set/state.json", '{"_fingerprint": "a1"}').with_name("data")
+    getattr(frame, writer)(path, compression=compression)
+    assert rows_of(path) == rows_of(path.parent) == english[1:]
+    with pytest.raises(InputError, match="cut short"):
+        read_corpus(save("cut.arrow", path.read_bytes()[:-100]))
+
+
+def test_partition_folders_are_columns_and_uuids_are_readable(tmp_path, rows_of):
+    key = uuid.UUID(int=2**127 + 5)
+    frame = pl.DataFrame({"id": [key.bytes, b"sixteen letters!"], "text": ["one", "two"], "label": ["a/b", None]})
+    frame.write_parquet(tmp_path / "all.parquet")
+    for row, value in enumerate(["a%2Fb", "__HIVE_DEFAULT_PARTITION__"]):
+        frame[row].drop("label").write_parquet(tmp_path / f"set/part={row}/label={value}/0.parquet", mkdir=True)
+    expected = [[str(key), "one", "a/b"], ["sixteen letters!", "two", None]]
+    assert rows_of(tmp_path / "set") == rows_of(tmp_path / "all.parquet") == expected

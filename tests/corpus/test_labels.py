@@ -31,3 +31,8 @@ def test_join_by_position():
 def test_impossible_joins(truth, cause):
     with pytest.raises(InputError, match=cause):
         join_labels((["a", "b"], ["0", "1"]), truth)
+
+
+def test_unicode_forms_and_whole_numbers_are_one_label():
+    labels = ["Caf\u00e9", "Cafe\u0301", "Caf\u00e9", "1", "1.0", "1", "1.10", "1.1"]
+    assert canonical_labels(labels) == ["Caf\u00e9"] * 3 + ["1"] * 3 + ["1.10", "1.1"]

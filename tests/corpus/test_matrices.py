@@ -68,3 +68,9 @@ def test_published_matrices(public_corpora, name, shape, n_values):
 
 def test_fractions_in_a_file_that_announces_integers(save):
     assert read_corpus(save("a.mtx", FILES["a.mtx"].replace("real", "integer"))).matrix[0, 0] == 2.5
+
+
+@pytest.mark.parametrize("banner", ["MATRIX Coordinate INTEGER General", "matrix coordinate unsigned-integer general"])
+def test_banners_as_other_programs_write_them(save, banner):
+    path = save("a.mtx", f"%%MatrixMarket {banner}\n1 2 2\n1 1 3\n1 2 1e2\n")
+    assert read_corpus(path).matrix.toarray().tolist() == [[3, 100]]

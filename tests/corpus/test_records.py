@@ -54,3 +54,20 @@ def test_broken_line_is_named(save, bad):
 def test_array_that_is_cut_short(save, end, line):
     with pytest.raises(InputError, match=rf"a\.json, line {line}:"):
         read_corpus(save("a.json", "[\n" + '{"text": "x"},\n' * 50 + end))
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("n_first", [1, 99])
+def test_a_text_that_moves_to_another_key_is_read_and_counted(save, n_first):
+    corpus = read_corpus(save("a.jsonl", '{"text": "x"}\n' * n_first + '{"body": "y"}\n' * 3))
+    assert corpus.texts == ["x"] * n_first + ["y"] * 3
+    assert corpus.notices[-1].endswith("rows with 'body' read as 'text': 3")
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize(("start", "between", "end"), [("[", ",", ",\n]"), ("", "\n", "")])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_long_runs_of_records_with_awkward_strings(save, start, between, end, indent):
+    texts = [f'{n} "}}],[{{ \\ NaN' + "\\" * (n % 3) for n in range(30)]
+    records = (json.dumps({"text": text, "more": [{"a": float("nan")}]}, indent=indent) for text in texts)
+    assert read_corpus(save("a.json", start + between.join(records) + end)).texts == texts

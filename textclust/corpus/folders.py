@@ -29,7 +29,11 @@ _NOT_TEXT = re.compile(
     r"|exe|dll|so|pyc|bin|np[yz]|pkl|css|js|woff2?|ttf|mtx)"
 )
 _ABOUT_THE_DATA = re.compile(r"(readme|license|licence|_success)(\.\w+)?", re.IGNORECASE)
-_DATASET_NOTES = re.compile(r"(.*/)?(dataset_info|dataset_dict|state)\.json")  # beside Hugging Face's Arrow files
+_BOOKKEEPING = {  # files that lie beside those of a format
+    "arrow": re.compile(r"(.*/)?(dataset_info|dataset_dict|state)\.json"),
+    "eml": re.compile(r"(.*/)?(dovecot[-.][^/]*|courier[^/]*|maildirfolder|maildirsize|subscriptions)"),
+}
+_MAILDIR = re.compile(r"(?<![^/])(cur|new|tmp)/")
 _PARTITION = re.compile(r"(?<![^/])([^/=]+)=([^/]*)(?=/)")  # as Spark and Arrow name their folders
 _SURVEYED_BYTES = 2_000_000  # of a member of an archive: two blocks of bz2
 _PLAIN = {"document", "html"}
@@ -116,10 +120,10 @@ def _identified(name: str, blob: Blob, size: int, options: ReadOptions, skipped:
 
 def _sort_out(files: list[_File], skipped: dict[str, str], is_archive: bool) -> tuple[list[_File], list[_File]]:
     """The files to read as documents and those to read as tables. The rest is added to `skipped`."""
-    if any(file.format.name == "arrow" for file in files):
-        skipped |= {file.id: "notes on the data set" for file in files if _DATASET_NOTES.fullmatch(file.id)}
+    for name in _BOOKKEEPING.keys() & {file.format.name for file in files}:
+        skipped |= {file.id: "bookkeeping" for file in files if _BOOKKEEPING[name].fullmatch(file.id)}
     tables = [file for file in files if not file.format.is_document and file.id not in skipped]
-    documents = [file for file in files if file.format.is_document]
+    documents = [file for file in files if file.format.is_document and file.id not in skipped]
     data = [file for file in documents if not _ABOUT_THE_DATA.fullmatch(file.id.rpartition("/")[2])]
     if is_archive and not tables and [(file.blob.suffix, file.format.name) for file in data] == [(".txt", "document")]:
         documents.remove(data[0])  # a file of lines, zipped
@@ -148,7 +152,7 @@ def _documents_table(folder: Blob, groups: list[list[_File]], prefix: str, optio
     if not files:
         return []
     is_alone = files[0].blob is folder
-    is_nested = not is_alone and any("/" in file.id for file in files)
+    is_nested = not is_alone and any("/" in _filed_under(file.id, file) for file in files)
     fields = dict.fromkeys(["id", "text", "label"] if is_nested or prefix else ["id", "text"])
     formats = Counter(file.format.name for file in files)
     for name in sorted(formats.keys() - _PLAIN):  # mail has a date and an author
@@ -159,6 +163,11 @@ def _documents_table(folder: Blob, groups: list[list[_File]], prefix: str, optio
     pieces: list[Piece] = [partial(_read, group, prefix, is_nested, is_alone, options) for group in groups]
     hints = Hints(texts=("text",), id="id", label="label" if "label" in fields else "")
     return [Table(folder.name, form, {name: [] for name in fields}, pieces, hints=hints, is_files=True)]
+
+
+def _filed_under(path: str, file: _File) -> str:
+    """The path without a maildir's own folders, which are no labels."""
+    return _MAILDIR.sub("", path) if file.format.name == "eml" else path
 
 
 def _groups(files: list[_File], most_bytes: int, most_files: int) -> Iterator[list[_File]]:
@@ -217,7 +226,7 @@ def _read(
     for group in _groups(files, limits.BATCH_BYTES, limits.BATCH_ROWS):
         records = []
         for _, file in zip(group, opened, strict=False):
-            path = file.id if is_nested else prefix + file.id
+            path = _filed_under(file.id if is_nested else prefix + file.id, file)
             label = path.partition("/")[0] if "/" in path and not is_alone else None
             record = _record(file, options, counts, is_alone) if needs_content else {}
             records.append(record | {"id": prefix + file.id, "label": label})

@@ -101,7 +101,7 @@ def find_header(numbered: Mapping[int, Sequence[str]], expected: Expectation, fi
 
 def _renames(row: Sequence[str], header: Sequence[str]) -> bool:
     """Whether the row says the header again in other words, as "Start Date" under "StartDate"."""
-    same = [a == b for a, b in zip(row, header, strict=False) if a[:1].isalpha() and name_key(a) == name_key(b)]
+    same = [a == b for a, b in zip(row, header, strict=False) if name_key(a) == name_key(b) and name_key(a)]
     return len(same) >= 2 and (not all(same) or len(same) == len(header)) and not any(map(_is_value, row))
 
 

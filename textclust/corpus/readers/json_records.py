@@ -90,7 +90,7 @@ def _streamed_records(file: TextFile, counts: Counts) -> Iterator[list[Record]]:
             line, block = waiting
             if in_array:  # each block becomes an array of its own
                 block = re.sub(rb"\A(\s*),", rb"\1[", block) + b"]" * bool(following)
-            values = _values(file, block if in_array else block.lstrip(b","), line)
+            values = _values(file, block, line)
             if len(values) == len(first_two) == 1 and not in_array:
                 values = _unwrapped(values[0], file.name)
             elif in_array:
