@@ -6,8 +6,11 @@ import io
 import json
 import re
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,8 +40,8 @@ TEXTS = {
 
 
 @pytest.fixture(scope="module")
-def open_report(tmp_path_factory):
-    """Opens a report with the network off. Any console error or request fails the tests."""
+def tab():
+    """Gives the one tab of a device, with the network off. Any console error or request fails the tests."""
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
     problems = []
@@ -50,7 +53,7 @@ def open_report(tmp_path_factory):
         browser = driver.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
         @cache
-        def tab(device):
+        def tab_of(device):
             page = browser.new_context(offline=True, permissions=["clipboard-read"], **devices[device]).new_page()
             page.on("console", lambda message: message.type == "error" and problems.append(message.text))
             page.on("pageerror", lambda error: problems.append(error))
@@ -58,15 +61,20 @@ def open_report(tmp_path_factory):
             page.on("dialog", lambda dialog: dialog.accept())
             return page
 
-        def open_page(summary, documents, device="desktop"):
-            path = tmp_path_factory.mktemp("report") / "report.html"
-            path.write_text(render_report(summary, documents), encoding="utf-8")
-            tab(device).goto(path.as_uri())
-            tab(device).wait_for_selector("body.ready")
-            return tab(device)
-
-        yield open_page
+        yield tab_of
     assert problems == []
+
+
+@pytest.fixture
+def open_report(tab, tmp_path):
+    def open_page(summary, documents, device="desktop"):
+        path = tmp_path / "report.html"
+        path.write_text(render_report(summary, documents), encoding="utf-8")
+        tab(device).goto(path.as_uri())
+        tab(device).wait_for_selector("body.ready")
+        return tab(device)
+
+    return open_page
 
 
 @pytest.fixture(scope="module")
@@ -224,7 +232,7 @@ def test_copies_count_in_full_and_are_listed_once(page):
     expect(page.locator(".card h3")).to_have_text(["bank 4", "bank 2", "bank 0"])
     expect(page.locator(".bar span")).to_have_text(["bank 3", "bank 4", "bank 1", "bank 2", "bank 0"])
     expect(page.locator("#results .document", has_text=COPY)).to_contain_text("40 copies")
-    assert ink(page, *dot(page, 29, 20)) > 150, "the dot of 40 copies is a large one"
+    assert ink(page, *dot(page, 29, 20)) > 100, "the dot of 40 copies is a large one"
     page.get_by_text("Level 1: 2").click()
     expect(page.locator(".card h3")).to_have_text(["bank 3", "bank 1"])
 
@@ -242,12 +250,12 @@ def test_a_clusters_documents_are_handed_on(page, bank):
 
 def test_rename_and_merge(page):
     page.click('.bar[data-cluster="2"]')
-    page.get_by_text("Rename").click()
+    page.get_by_role("button", name="Rename").click()
     page.keyboard.insert_text("<b>Refunds")
     page.keyboard.press("Enter")
     expect(page.locator('#tree [data-name="2"]')).to_have_text("<b>Refunds")
     page.click('.bar[data-cluster="4"]')
-    page.get_by_text("Merge").click()
+    page.get_by_role("button", name="Merge").click()
     page.select_option("select", "2")
     page.get_by_role("button", name="Merge").click()
     expect(page.locator(".bar")).to_have_text(["bank 170", "<b>Refunds60", "bank 010"])
@@ -256,6 +264,29 @@ def test_rename_and_merge(page):
     assert json.loads(saved(page, "Save edits")[1]) == {"model": "model-1", "edits": edits}
     page.get_by_text("Undo").click()
     expect(page.locator(".card h3")).to_have_text(["bank 4", "<b>Refunds", "bank 0"])
+
+
+def test_saved_edits_give_the_report_that_the_page_showed(tab, tmp_path):
+    def textclust(*words):
+        subprocess.run([sys.executable, "-m", "textclust", *map(str, words)], check=True, capture_output=True)
+        page.goto((tmp_path / "report.html").as_uri())
+        page.wait_for_selector("body.ready")
+
+    page = tab("desktop")
+    textclust("cluster", Path(__file__).parents[2] / "corpora" / "english.jsonl", "-k", 6, "-o", tmp_path)
+    page.click('.bar[data-cluster="1"]')
+    page.get_by_role("button", name="Merge").click()
+    page.select_option("select", "4")
+    page.get_by_role("button", name="Merge").click()
+    page.get_by_role("button", name="Rename").click()
+    page.keyboard.type("Both\n")
+    bars, members = page.locator(".bar").all_text_contents(), sorted(listed(page))
+    name, content = saved(page, "Save edits")
+    (tmp_path / name).write_text(content)
+    textclust("edit", tmp_path, "--edits", tmp_path / name)
+    expect(page.locator(".bar")).to_have_text(bars)
+    page.click('.bar[data-cluster="4"]')
+    assert (bars[0], sorted(listed(page))) == ("Both40", members)
 
 
 def test_breakdowns_and_paper(page):
@@ -290,13 +321,13 @@ def test_a_partial_page_says_so_with_every_count(open_report, make_run):
     expect(page.locator("#preface")).to_contain_text("9 documents in no cluster (non-answer: 9)")
     expect(page.locator("#update tbody tr").first.locator("td")).to_have_text(["topic 4new", "20", "–", "33%"])
     search(page, "number0")
-    expect(page.locator("#found")).to_contain_text(re.compile("1 sampled document.*60 of 5,000.*start of 60 long"))
+    expect(page.locator("#found")).to_contain_text(re.compile("1. sampled document.*60 of 5,000.*start of 60 long"))
     expect(page.locator("#status, .card .hits, .bar b")).to_contain_text(["sample"] * 4)
     page.click("#results .document")
     expect(page.locator(".cut")).to_contain_text("first 26 of this text's 900 characters")
     name, content = saved(page, "Download")
     assert ("sample" in name, "text_is_cut" in content) == (True, True)
-    page.get_by_text("Read them").click()
+    page.get_by_role("button", name="List").click()
     expect(page.locator("#results .meta").first).to_contain_text("dropped")
 
 

@@ -15,6 +15,8 @@ from textclust.jobs.folder import earlier_results
 from textclust.jobs.results import Thumbnail
 from textclust.progress import stage
 
+_THUMBNAIL_SIDE = 160  # pixels: sharp in the report's grid, and a thousand fit into the page
+
 
 def run_images(job: ClusterJob, threads: int) -> dict[str, Any]:
     source, draw = open_photos(job.inputs, threads, earlier_results(job.output))
@@ -54,4 +56,4 @@ def open_photos(inputs: Sequence[str], threads: int, exclude: Sequence[Path] = (
     batches = [Documents(as_sparse(photos.rows), ids, labels if any(labels) else None)]
     return Source(
         [Partition((partial(iter, batches),))], notices, list(paths.values()), is_matrix=True
-    ), lambda name: thumbnail(paths[name])
+    ), lambda name: thumbnail(paths[name], _THUMBNAIL_SIDE)

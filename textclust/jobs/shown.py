@@ -74,7 +74,8 @@ class Shown:
         sample, topics = result.sample, result.model.tree.topics
         weights, lengths = sample.weights(), sample.documents.lengths() * isinstance(sample.documents.content, list)
         most = _PHOTOS if result.model.encoder.kind == "photos" else _ROWS
-        share = min(1, most / sample.n_rows, _CHARACTERS / max(weights @ np.minimum(lengths, SHORTEST_CUT), 1))
+        shortest = float(weights @ np.minimum(lengths, SHORTEST_CUT))
+        share = min(1, most / sample.n_rows, _CHARACTERS / max(shortest, 1))
         typical = np.array([key for topic in topics for key in topic.typical_keys], np.uint64)
         is_typical = np.isin(sample.keys, typical)
 
@@ -123,7 +124,8 @@ class Shown:
         assignment = Assignment.concatenate([part.assignment for part in self._parts])
         rows = np.concatenate([part.rows for part in self._parts])
         ids = documents.ids or [str(row + 1) for row in rows.tolist()]
-        has_content = (assignment.bin >= 0) | (assignment.reason == "outlier")  # else a photo is unreadable
+        is_readable = (assignment.bin >= 0) | (assignment.reason == "outlier")
+        pictures = (thumbnail(name) if thumbnail and can else "" for name, can in zip(ids, is_readable, strict=True))
         return ReportDocuments(
             ids=ids,
             texts=list(documents.content),
@@ -132,9 +134,8 @@ class Shown:
             runner_up=assignment.runner_up,
             positions=self._map.positions(np.concatenate([part.keys for part in self._parts])),
             labels=documents.labels,
-            thumbnails=thumbnail
-            and [thumbnail(name) if has else "" for name, has in zip(ids, has_content, strict=True)],
-            reasons=np.where(assignment.cluster < 0, assignment.reason.astype(object), None).tolist(),
+            thumbnails=list(pictures) if thumbnail else None,
+            reasons=assignment.table(model.tree)["reason"],
             rows=rows,
             lengths=np.concatenate([part.lengths for part in self._parts]),
             columns=documents.columns,
@@ -142,12 +143,11 @@ class Shown:
 
 
 class _Map:
-    """The documents that get a dot: each topic's exemplar, and others by a chance that grows with their copies."""
+    """The documents that get a dot, by a chance that grows with their copies. Their topics play no part."""
 
     def __init__(self, result: Result, copies: Floats) -> None:
         keys, row_of, rows = result.sample.keys, result.features.row_of, result.features.rows
-        exemplars = np.array([key for topic in result.model.tree.topics for key in topic.typical_keys[:1]], np.uint64)
-        order = np.argsort(np.where(np.isin(keys, exemplars), 0, keys / np.maximum(copies, 1)), kind="stable")
+        order = np.argsort(keys / np.maximum(copies, 1), kind="stable")
         in_turn = row_of[order][row_of[order] >= 0]
         in_turn = in_turn[np.sort(np.unique(in_turn, return_index=True)[1])]
         self._n_dots = n_rows = min(len(in_turn), _DOTS)

@@ -17,7 +17,7 @@ const heldLengths = docs.texts.map((text) => text.length - (text.match(/[\ud800-
 const isCut = (entry) => heldLengths[entry] < docs.lengths[entry];
 const nCut = entries.filter(isCut).length;
 
-const countHeld = (n) => count(n, isSample ? "sampled document" : "document");
+const heldNoun = isSample ? "sampled document" : "document";
 
 // Entries for which `keyOf` gives one value, in order of their first.
 function grouped(some, keyOf) {

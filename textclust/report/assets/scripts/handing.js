@@ -26,7 +26,7 @@ function listedAsTable(separator) {
 function describeListed() {
   const cut = view.listed.filter(isCut).length;
   const notes = [isSample && " The assignments file lists them all.", cut && ` Texts that are cut: ${number(cut)}.`];
-  return `${countHeld(view.listed.length)}.${notes.filter(Boolean).join("")}`;
+  return `${count(view.listed.length, heldNoun)}.${notes.filter(Boolean).join("")}`;
 }
 
 function save(name, type, content) {

@@ -3,7 +3,7 @@
 const VERDICTS = {
   clear: [
     "These documents have clear topics.",
-    "Their words go together beyond chance, and separate runs find much the same groups.",
+    "They group beyond chance, and separate runs find much the same groups.",
   ],
   weak: [
     "The evidence for topics is weak.",
@@ -35,7 +35,7 @@ function setAside() {
   return element(
     "p",
     text,
-    action("Read them", () => visit(ASIDE)),
+    action("List", () => visit(ASIDE)),
   );
 }
 

@@ -11,10 +11,11 @@ const dots = [
     (entry) => `${xs[entry]} ${ys[entry]}`,
   ).values(),
 ];
+dots.sort((a, b) => b.length - a.length); // large ones lie behind
 const wholeMap = boxAround(dots.map(([entry]) => [xs[entry], ys[entry]]));
 let frame = wholeMap; // the part in view
 let framedTopic;
-let scale, toScreen, toMap;
+let scale, toScreen, toMap, radiusOf;
 
 function boxAround(points) {
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
@@ -39,19 +40,20 @@ function paintMap() {
 
   const zoom = Math.min(wholeMap.width / frame.width, wholeMap.height / frame.height);
   const radius = Math.min(Math.max((0.2 * Math.sqrt(width * height * zoom)) / Math.sqrt(dots.length), 1.4), 6);
+  radiusOf = (dot) => Math.min(radius * Math.sqrt(dot.length), height / 12);
   const circle = (entry, size) => {
     pen.beginPath();
     pen.arc(...screenPlace(entry), size, 0, 2 * Math.PI);
   };
   const drawDot = (dot, opacity) => {
     Object.assign(pen, { fillStyle: colourOf(topicAt(dot[0], view.level).id), globalAlpha: opacity });
-    circle(dot[0], Math.min(radius * Math.sqrt(dot.length), height / 10));
+    circle(dot[0], radiusOf(dot));
     pen.fill();
   };
   const listed = new Set(view.listed);
   const isLit = (dot) => dot.some((entry) => listed.has(entry));
   for (const dot of dots) if (!isLit(dot)) drawDot(dot, 0.12);
-  for (const dot of dots) if (isLit(dot)) drawDot(dot, 0.8);
+  for (const dot of dots) if (isLit(dot)) drawDot(dot, dot.length > 9 ? 0.6 : 0.8);
   if (view.opened >= 0 && xs[view.opened] !== null) {
     drawDot([view.opened], 1);
     circle(view.opened, radius + 5);
@@ -83,11 +85,11 @@ function paintLabels(width, height) {
   sizes.forEach(([wide, high], at) => {
     const [x, y] = toScreen(named[at].place);
     const left = Math.min(Math.max(x - wide / 2, 2), width - wide - 2);
-    const top = Math.max((labels.length > FEW_LABELS ? y : crestOf(named[at], x, y)) - high - 7, 2);
-    const collides = kept.some(
-      (box) => left < box.right && box.left < left + wide && Math.abs(top - box.top) < high + 2,
-    );
-    if (collides || area > 0.1 * width * height) return labels[at].remove();
+    const above = Math.max((labels.length > FEW_LABELS ? y : crestOf(named[at], x, y)) - high - 7, 2);
+    const isFree = (top) =>
+      !kept.some((box) => left < box.right && box.left < left + wide && Math.abs(top - box.top) < high + 2);
+    const top = [above, Math.min(y + 5, height - high)].find(isFree);
+    if (top === undefined || area > 0.1 * width * height) return labels[at].remove();
     Object.assign(labels[at].style, { left: `${(100 * left) / width}%`, top: `${(100 * top) / height}%` });
     kept.push({ left, right: left + wide, top });
     area += wide * high;
@@ -99,7 +101,8 @@ function dotAt(event) {
   let [nearest, reach] = [undefined, event.pointerType === "touch" ? 24 : 10];
   for (const dot of dots) {
     const [x, y] = screenPlace(dot[0]);
-    const distance = Math.hypot(x - event.offsetX, y - event.offsetY);
+    const away = Math.hypot(x - event.offsetX, y - event.offsetY);
+    const distance = away < radiusOf(dot) ? Math.min(away, 9) : away; // a small dot on a large one can still be hit
     if (distance < reach) [nearest, reach] = [dot, distance];
   }
   return nearest;

@@ -32,7 +32,7 @@ function outlineRow(topic, longest) {
     "--depth": Math.max(topic.level, 0),
     "--value": amount / longest,
   };
-  const figure = view.found ? `${number(amount)} ${isSample ? "in sample" : "found"}` : number(amount);
+  const figure = view.found ? `${atLeast(amount)} ${isSample ? "in sample" : "found"}` : number(amount);
   return element(
     "button.bar",
     attributes,

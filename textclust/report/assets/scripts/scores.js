@@ -51,6 +51,11 @@ function scoresSection() {
     note,
     element("dl.tiles", SCORES.map(tile)),
     element("div.panel.chart", { id: "confusion" }, confusionTable(confusion)),
-    element("details.panel.chart", { id: "by-topic", open: rows.length <= 30 ? "" : undefined }, element("summary", title), table(headings, rows)),
+    element(
+      "details.panel.chart",
+      { id: "by-topic", open: rows.length <= 30 ? "" : undefined },
+      element("summary", title),
+      table(headings, rows),
+    ),
   );
 }

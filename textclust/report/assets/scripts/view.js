@@ -62,6 +62,10 @@ function visit(id, query) {
   byId("results").querySelector(".document")?.focus({ preventScroll: true });
 }
 
+// A search cannot see the ends of cut texts, so there may be more hits: "12+".
+const atLeast = (n) => `${number(n)}${nCut && view.patterns.length ? "+" : ""}`;
+const countHeld = (n) => `${atLeast(n)} ${heldNoun}${n === 1 ? "" : "s"}`;
+
 // The topics that the search leaves, most hits first. A topic is also found by its name and keywords.
 function ranked(some) {
   if (!view.found) return some;
