@@ -143,7 +143,7 @@ def test_documents_without_terms_keep_their_rows(terminal, english):
     assert [name for name, cluster in terminal.clusters().items() if cluster < 0] == ["1", "2", "3", "124"]
     assert list(terminal.rows()[0].values()) == ["1", "-1", "0.0", "", "-1", "1.0", "blank"]
     assert terminal.summary()["n_unassigned"] == 4
-    assert "4 with nothing usable" in result.out
+    assert "in cluster -1)" in result.out
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -132,7 +132,7 @@ class Model:
 
     def _judge_rows(self, rows: Rows) -> tuple[Ints, Floats, Ints, Floats]:
         """Each row's bin, the confidence in its main topic, the likeliest other main topic, and how well it fits."""
-        bins, probabilities, fit = self.rule.judge(rows)
+        bins, probabilities, fit = self._judge_top_down(rows)
         for split in self.splits:
             inner_bins, inner, _ = split.rule.judge(rows)
             bins = np.where(np.isin(bins, split.whole), inner_bins + probabilities.shape[1], bins)
@@ -147,6 +147,26 @@ class Model:
         doubt = np.cbrt(others.clip(0).sum(axis=1), dtype=float)
         runner_up = others[:, :-1].argmax(axis=1)
         return bins, support / (support + doubt), np.where(runner_up == places[bins], -1, ids[runner_up]), fit
+
+    def _judge_top_down(self, rows: Rows) -> tuple[Ints, Floats, Floats]:
+        """As `rule.judge`, but the fit's main topic is settled first: that errs less than going by the best bin."""
+        bins, probabilities, fit = self.rule.judge(rows)
+        groups, main_rule = self._fitted_main_level
+        if main_rule is None:
+            return bins, probabilities, fit
+        mains, main_probabilities, _ = main_rule.judge(rows)
+        best_within = np.where(groups == mains[:, None], probabilities, -1).argmax(axis=1)
+        probabilities = probabilities + np.float32(1e-30)
+        totals = cluster_sums(probabilities.T, groups, len(main_rule.sizes)).T
+        shared_out = probabilities / totals[:, groups] * main_probabilities[:, groups]
+        return np.where(groups[bins] == mains, bins, best_within), shared_out, fit
+
+    @cached_property
+    def _fitted_main_level(self) -> tuple[Ints, Rule | None]:
+        """Each of the rule's bins' main topic before any edit, and a rule for those if they are not the bins."""
+        tree = self.unedited or self.tree
+        groups = np.unique(tree.places(tree.main_level), return_inverse=True)[1]
+        return groups, self.rule.merged(groups) if tree.main_level < tree.n_levels else None
 
     @cached_property
     def _main_topics(self) -> tuple[Ints, Ints, Floats]:
