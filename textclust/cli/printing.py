@@ -28,7 +28,7 @@ def print_summary(summary: Summary, folder: Path) -> None:
     levels = summary["levels"]
     main = next(level["level"] for level in levels if level["main"])
     depth = len(levels) if sum(level["n_clusters"] for level in levels) <= _LONGEST_TREE else main
-    _print_topics(levels[:depth])
+    _print_topics(levels[:depth], main)
     print(f"\n{_documents(summary)}; {counted(summary['n_clusters'], 'cluster')}.")
     lines = [
         _choice(summary),
@@ -87,8 +87,8 @@ def _print_scores(scores: dict[str, Any]) -> None:
     print("Against the known topics:", ", ".join(f"{_SCORES.get(name, name)} {scores[name]:.3f}" for name in names))
 
 
-def _print_topics(levels: list[Summary]) -> None:
-    """Each topic under its parent, the largest first."""
+def _print_topics(levels: list[Summary], main: int) -> None:
+    """Each topic under its parent, the largest first. Below the main level, an only child would say nothing new."""
     children = defaultdict(list)
     for topic in sorted((topic for level in levels for topic in level["clusters"]), key=lambda topic: -topic["size"]):
         children[topic["parent"]].append(topic)
@@ -96,6 +96,9 @@ def _print_topics(levels: list[Summary]) -> None:
 
     def rows(parent: int | None, indent: str) -> Iterator[list[object]]:
         for topic in children[parent]:
+            if topic["level"] > main and len(children[parent]) == 1:
+                yield from rows(topic["cluster"], indent)
+                continue
             is_last = topic is children[parent][-1]
             branch, below = ("", "") if parent is None else ("└ ", "  ") if is_last else ("├ ", "│ ")
             before = ["new" if topic["new"] else f"{topic['share_before']:.1%}"] if is_update else []
@@ -108,8 +111,8 @@ def _print_topics(levels: list[Summary]) -> None:
 
 
 def _choice(summary: Summary) -> str:
-    is_chosen = summary["k_choice"] and not summary["edits"] and summary["n_clusters"] > 1
-    return f"Chose k = {summary['n_clusters']}; -k sets another." if is_chosen else ""
+    is_chosen = summary["k_choice"] and not summary["edits"] and "new" not in summary["clusters"][0]
+    return f"Chose k = {summary['n_clusters']}; -k sets another." if is_chosen and summary["n_clusters"] > 1 else ""
 
 
 def _levels(levels: list[Summary], main: int, depth: int) -> str:
