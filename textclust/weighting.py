@@ -36,16 +36,24 @@ def shares(rows: Sparse) -> Sparse:
 
 
 def topical_weights(counts: Sparse, labels: Ints, n_clusters: int) -> Floats:
-    """How much seeing each term says about a document's cluster: the divergence of p(cluster | term) from p(cluster).
+    """How much seeing each term says about a document's cluster."""
+    return weights_of_uses(cluster_sums(presence(counts), labels, n_clusters), len(labels))
+
+
+def presence(counts: Sparse) -> Sparse:
+    return with_values(counts, np.ones_like(counts.data))
+
+
+def weights_of_uses(uses: Floats, n_documents: int) -> Floats:
+    """The divergence of p(cluster | term) from p(cluster), from how many documents of each cluster use each term.
 
     Two imaginary documents spread like the corpus keep rare terms modest, as does the division by the root of IDF.
     """
-    uses = cluster_sums(with_values(counts, np.ones_like(counts.data)), labels, n_clusters)
-    prior = ((uses.sum(axis=1) + 1e-3) / (uses.sum() + 1e-3 * n_clusters))[:, None]
+    prior = ((uses.sum(axis=1) + 1e-3) / (uses.sum() + 1e-3 * len(uses)))[:, None]
     frequencies = uses.sum(axis=0)
     posterior = (uses + 2 * prior) / (frequencies + 2)
     divergence = np.einsum("ct,ct->t", posterior, np.log(posterior / prior))
-    return np.asarray(np.maximum(divergence, 1e-4) / np.sqrt(_idf(len(labels), frequencies)), np.float32)
+    return np.asarray(np.maximum(divergence, 1e-4) / np.sqrt(_idf(n_documents, frequencies)), np.float32)
 
 
 def weigh_terms(counts: Sparse, weights: Floats) -> Sparse:
