@@ -83,6 +83,25 @@ def edit(folder: Path, output: Path | None, **given: Any) -> None:
     printing.print_summary(summary, output or folder)
 
 
+@app.command(short_help="Add new documents to the topics, and find new ones.")
+@result_folder
+@options.inputs
+@options.option("-o --output", "NEWDIR", "The folder for the new rows and the grown model.", required=True)
+@options.together(options.breaking_down, options.reading, options.carry, options.moved_embed, options.writing)
+@options.together(options.scheduler, options.running)
+def update(folder: Path, **given: Any) -> None:
+    """Give new documents to the topics of DIR, unless they form a new topic. DIR stays as it is.
+
+    DIR is a result folder or a model file. The old documents are not needed.
+    """
+    from textclust.jobs.update import run_update
+
+    job = values.read_job(given)
+    with session(given) as (threads, runner):
+        summary = run_update(folder, job, threads, runner, given["embed"])
+    printing.print_summary(summary, job.output)
+
+
 @app.command()
 @click.argument("predicted")
 @click.argument("truth")

@@ -14,7 +14,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers give the better
 
 def option(names: str, metavar: str | None, text: str, **more: Any) -> Decorator:
     """An option that takes a value or, without a `metavar`, a flag."""
-    kind = {"FILE": PATH, "DIR": PATH, "N": int, "M": int}.get(metavar or "")
+    kind = {"FILE": PATH, "DIR": PATH, "NEWDIR": PATH, "N": int, "M": int}.get(metavar or "")
     shown = more.get("default") is not None
     return click.option(
         *names.split(), metavar=metavar, help=text, type=kind, is_flag=not metavar, show_default=shown, **more

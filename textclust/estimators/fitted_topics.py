@@ -9,15 +9,17 @@ from sklearn.utils.validation import check_is_fitted
 
 from textclust.arrays import Floats, Ints
 from textclust.corpus import Documents, ReadOptions
+from textclust.errors import InputError
 from textclust.estimators.frames import Columns, read_documents
 from textclust.features.embeddings import as_vectors
 from textclust.jobs.shown import Shown
 from textclust.jobs.summary import find_quotes
+from textclust.jobs.update import update
 from textclust.model import Assignment, Model, Sample
 from textclust.model.editing import cut, edited, split_topic, undone
 from textclust.model.sample import document_keys
 from textclust.parallel import CHUNK_CHARACTERS, count_threads, run_all, text_slices
-from textclust.pipeline import Result
+from textclust.pipeline import Extras, Result
 from textclust.topics.edits import Edit
 
 
@@ -67,6 +69,19 @@ class FittedTopics:
         changed = copy.copy(self)
         changed._adopt_result(Result.of(model, sample, features, threads), documents, vectors)
         changed._bins_before_splits = (*self._bins_before_splits, self._bins)
+        return changed
+
+    def update(self, texts: Any, embeddings: Any = None) -> Self:
+        """A copy that has learned these new texts, and the new topics among them. Its `labels_` are theirs."""
+        model, documents = self._fitted(), self._documents(texts)
+        if not len(documents):
+            raise InputError("There are no texts to add.")
+        vectors = None if embeddings is None else as_vectors(embeddings, len(documents))
+        extras = Extras(embeddings=vectors, identify=Sample.position_at)
+        result = update(model, documents, count_threads(self.n_jobs), extras)
+        changed = copy.copy(self)
+        changed._adopt_result(result, documents, vectors)
+        vars(changed).update(ids_=documents.ids, cleaning_=result.features.cleaning, violations_=[])
         return changed
 
     def undo(self) -> Self:

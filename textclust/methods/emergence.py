@@ -126,7 +126,7 @@ class _Search:
         return np.where(numbers[labels] < 0, self.hosts, numbers[labels])
 
     def _runs(self, threads: int) -> list[Ints]:
-        """Clusterings of all sizes, some on the surging terms; and for a small topic among many rows, each such term."""
+        """Clusterings of all sizes, some on the surging terms. Each such term marks a group too, however small."""
         surge, n_rows = self.surge, len(self.hosts)
         sizes = np.geomspace(2, np.clip(n_rows // 12, 2, _FINEST_RUN), _RUNS).round().astype(int).tolist()
         stress = (surge.surplus.clip(0) / (surge.observed + 2) + 0.1).astype(np.float32)

@@ -18,11 +18,11 @@ class Memory:
     unweighted: Floats  # the rule's sums without their weights
     uses: Floats  # an estimate of how many documents had the term
     masses: Floats  # each cluster's weighted total
-    sizes: Ints
+    sizes: Floats
     typical_mass: float
 
     @classmethod
-    def of(cls, rule: TermRule, sizes: Ints, counts: Sparse) -> "Memory":
+    def of(cls, rule: TermRule, sizes: Floats, counts: Sparse) -> "Memory":
         """The new rows, `counts`, show how much one document adds to a term's sum."""
         n_unknown = counts.shape[1] - len(rule.weights)
         weights = np.pad(rule.weights, (0, n_unknown), "median").clip(1e-9)

@@ -26,7 +26,7 @@ class Topic:
     size: int = 0  # rows
     share: float = 0.0  # of the rows that are in any topic
     keywords: list[str]
-    exemplar: DocumentId
+    exemplar: DocumentId | None  # None after an update that gave the topic no document
     typical: list[DocumentId]
     cohesion: float = 0.0
     agreement: float | None = None  # None for a method without an ensemble
