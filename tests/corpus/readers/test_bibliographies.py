@@ -77,3 +77,8 @@ def test_bibtex_commands_abbreviations_and_faults(read, save, counted):
 )
 def test_posts_that_start_like_tags_stay_lines(read, save, lines):
     assert read(save("posts.txt", "\n".join(lines))).content == lines
+
+
+def test_an_export_copied_from_a_web_page(read, save):
+    copied = export("RIS").replace("  - ", "\xa0 – ")
+    assert read(save("a.txt", copied)).content[2] == "Paper 2\nWe show that AI helps."

@@ -23,13 +23,15 @@ def messages():
         yield message
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
 def test_mbox(read, save, tmp_path, line_end):
     box = mailbox.mbox(tmp_path / "made")
     for message in messages():
         box.add(message)
     box.close()
-    documents = read(save("Inbox", (tmp_path / "made").read_bytes().replace(b"\n", line_end)))
+    documents = read(
+        save("Inbox.mbox" if line_end == b"\r" else "Inbox", (tmp_path / "made").read_bytes().replace(b"\n", line_end))
+    )
     assert documents.content == TEXTS
     assert (documents.columns["date"][0], documents.columns["author"][0]) == (
         "2024-01-02T10:00:00+08:00",

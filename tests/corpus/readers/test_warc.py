@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 
@@ -41,7 +42,16 @@ def test_pages(read, save, counted):
     assert [counted(documents, words) for words in ("cannot be decoded", "error pages", "neither HTML")] == [1, 1, 1]
 
 
-@pytest.mark.parametrize("data", [WET, WET.replace(b"\r\n", b"\n"), WET.replace(b"\n", b"\r\n"), b"\xef\xbb\xbf" + WET])
+@pytest.mark.parametrize(
+    "data",
+    [
+        WET,
+        WET.replace(b"\r\n", b"\n"),
+        WET.replace(b"\n", b"\r\n"),
+        re.sub(b"\r?\n", b"\r\n", WET),
+        b"\xef\xbb\xbf" + WET,
+    ],
+)
 def test_wet_also_with_changed_line_ends(read, save, data):
     documents = read(save("texts.txt", data))
     assert documents.content == TEXTS

@@ -177,3 +177,17 @@ def test_limits(read, save, monkeypatch):
 @pytest.mark.parametrize("first", ["<b>Great</b> phone", "<user> thanks a lot", "<p>one</p>", "<3 this"])
 def test_lines_that_start_with_a_bracket_are_no_xml(read, save, first):
     assert len(read(save("lines.txt", "\n".join([first, *TEXTS])))) == 4
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "text"),
+    [
+        ("ISO-8859-2", "iso8859-2", "the town of Łódź"),
+        ("windows-1251", "cp1251", "the word мир"),
+        ("gb2312", "gbk", "premier 朱镕基"),
+        ("gb2312", "utf-8", "saved again as 朱镕基"),
+    ],
+)
+def test_the_declared_encoding(read, save, declared, saved, text):
+    xml = f'<?xml version="1.0" encoding="{declared}"?><r><d>plain words</d>\n<d>{text}</d></r>'
+    assert read(save("a.xml", xml, saved)).content[1] == text

@@ -22,18 +22,19 @@ _MOST_DAMAGE = 0.02  # of the characters: more means a wrong charset, and the re
 
 
 @lru_cache(maxsize=256)
-def _codec(charset: str | None) -> str | None:
+def named_codec(charset: str | None) -> str | None:
     """None for a name such as "unknown-8bit", which says no more than a missing one."""
     with suppress(LookupError, ValueError):
-        return codecs.lookup((charset or "").lower().removeprefix("x-").replace("windows-874", "cp874")).name
+        name = codecs.lookup((charset or "").lower().removeprefix("x-").replace("windows-874", "cp874")).name
+        return _SUPERSETS.get(name, name)
     return None
 
 
 def own_text(data: bytes, charset: str | None, file: RecordFile) -> str:
     """Bytes that cannot be decoded give no text, and are counted."""
     with suppress(LookupError, ValueError):
-        name = _codec(charset) or codecs.lookup(file.options.encoding or detect_encoding([data]) or "").name
-        text = data.decode(_SUPERSETS.get(name, name), "replace")
+        name = named_codec(charset) or file.options.encoding or detect_encoding([data]) or ""
+        text = data.decode(name, "replace")
         if "\ufffd" not in text or (name == "utf-8" and text.count("\ufffd") == data.count("\ufffd".encode())):
             return text
         if text.count("\ufffd") <= max(1, _MOST_DAMAGE * len(text)):

@@ -10,6 +10,7 @@ from textclust.corpus.readers.contract import Record, RecordFile
 from textclust.corpus.readers.markup import html_text
 from textclust.corpus.readers.splitting import split_before
 from textclust.corpus.table import Hints
+from textclust.errors import InputError
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -29,6 +30,8 @@ def read_mbox(file: RecordFile) -> Iterator[Record]:
     file.hints = Hints(texts=_TEXTS, label="", form="mbox")
     for data in split_before(file, _NEXT_MESSAGE):
         if data := data.removeprefix(b"\xef\xbb\xbf").lstrip():
+            if not data.startswith(b"From "):
+                raise InputError(f'{file.name} is no mbox: it does not start with "From ". Export the mail again.')
             yield _fields(_ESCAPED_FROM.sub(rb"\n\1", data), file)
 
 

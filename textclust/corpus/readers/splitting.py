@@ -13,9 +13,10 @@ def split_before(file: RecordFile, opening: re.Pattern[bytes]) -> Iterator[bytes
     """`opening` starts with the line feed that ends the record before."""
     rest = b""
     with file.open() as stream:
+        ends_in_cr = b"\n" not in stream.peek(1)  # type: ignore[attr-defined]  # which shows a whole buffer
         # Reading as much again as is waiting keeps the time for a very long record linear.
         while chunk := stream.read(max(_CHUNK_BYTES, len(rest))):
-            data, start = rest + chunk, 0
+            data, start = rest + (chunk.replace(b"\r", b"\n") if ends_in_cr else chunk), 0
             for found in opening.finditer(data):
                 yield data[start : found.start() + 1]
                 start = found.start() + 1

@@ -17,7 +17,7 @@ class Style:
         return {name: tags.split(",") for name, _, tags in (entry.partition("=") for entry in self.names.split("|"))}
 
 
-_DASHED = r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: |$)"
+_DASHED = r"([A-Z][A-Z0-9]{1,3}) {0,2}[-–—](?: |$)"
 STYLES = (
     Style(
         form="RIS",

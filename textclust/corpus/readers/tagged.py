@@ -24,7 +24,7 @@ _BETWEEN = re.compile(r"[-=*_]{5,}|<\d+>|Record #\d+ of \d+")
 
 def tagged_style(head: str) -> Style | None:
     """The style whose tags start the text, if several of its fields follow."""
-    text = "\n" + head.lstrip("\ufeff")[:_HEAD_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n")
+    text = "\n" + _tidied(head[:_HEAD_CHARACTERS].replace("\r", "\n"))
     for style in STYLES:
         found = [(match.start(), match[1]) for match in _pattern(style).finditer(text)]
         start = next((at for at, tag in found if style.first in (None, tag)), None)
@@ -38,6 +38,11 @@ def tagged_style(head: str) -> Style | None:
         if is_telling and (style.first or len(known) > 1) and n_fields >= _LEAST_TAGGED * len(_LINE.findall(text)):
             return style
     return None
+
+
+def _tidied(text: str) -> str:
+    """Files that were joined into one keep their BOMs, and those copied from a web page have its fixed spaces."""
+    return text.replace("\r", "").replace("\ufeff", "").replace("\xa0", " ")
 
 
 def _pattern(style: Style) -> re.Pattern[str]:
@@ -109,8 +114,7 @@ def _field_lists(file: RecordFile, style: Style) -> Iterator[Iterable[tuple[str,
         size += len(chunks[-1])
         if size < len(rest) and chunk is not None:  # waiting keeps the time for a very long field linear
             continue
-        # Files that were joined into one keep their BOMs.
-        lines, _, unfinished = "".join([rest, *chunks]).replace("\r", "").replace("\ufeff", "").rpartition("\n")
+        lines, _, unfinished = _tidied("".join([rest, *chunks])).rpartition("\n")
         found = [tag, *pattern.split(lines)]
         if chunk is not None:
             *found, tag, rest = found

@@ -14,6 +14,8 @@ from textclust.corpus.table import Hints
 
 WARC_SIGNATURE = re.compile(rb"(?:\xef\xbb\xbf)?WARC/[01]\.\d+\r*\n")
 _NEXT_RECORD = re.compile(rb"\nWARC/[01]\.\d+\r*\n(?=WARC-|Content-)")
+_HEAD = re.compile(rb"WARC/[\d.]+\r\n(?:.+\r\n)*?(?i:Content-Length): *(\d+)\r\n(?:.+\r\n)*?\r\n")
+_CHECKED_BYTES = 200_000
 _LINE_END = re.compile(rb"\r*\n")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _NO_SUCCESS = re.compile(rb"HTTP/\S+ +[^2 ]")
@@ -48,7 +50,7 @@ def _records(file: RecordFile) -> Iterator[Any]:
     from fastwarc.warc import ArchiveIterator, WarcRecord
 
     with file.open() as stream:
-        is_intact = re.match(rb"WARC/[\d.]+\r\n", stream.read(16))
+        is_intact = _lengths_hold(stream.read(_CHECKED_BYTES))
     if is_intact:
         with file.open() as stream:
             yield from ArchiveIterator(stream, parse_http=False, stream_detect=False)
@@ -60,6 +62,15 @@ def _records(file: RecordFile) -> Iterator[Any]:
             raise damaged(file.name, "its last record is not whole")
         head = re.sub(rb"(?i)(?<=\nContent-Length:).*", b" %d" % len(block), head)
         yield WarcRecord.from_bytes(head.replace(b"\n", b"\r\n") + b"\r\n\r\n" + block)
+
+
+def _lengths_hold(start: bytes) -> bool:
+    end = 0
+    while head := _HEAD.match(start, end):
+        end = head.end() + int(head[1]) + 4
+        if not b"\r\n\r\n".startswith(start[end - 4 : end]):
+            return False
+    return end > 0 or not start
 
 
 def _page(record: Any, block: bytes, file: RecordFile) -> dict[str, str] | None:

@@ -3,18 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from textclust.corpus.names import listed
+from textclust.corpus.readers.charsets import named_codec
 from textclust.corpus.readers.contract import Record, RecordFile
 from textclust.corpus.readers.xml_fields import INLINE, PARAGRAPHS, any_fields
 from textclust.corpus.readers.xml_shapes import SHAPES
 from textclust.corpus.readers.xml_stream import Element, first_elements, local_name, record_elements
 from textclust.corpus.table import Hints
+from textclust.corpus.text_file import settle_encoding
 from textclust.errors import InputError
 
 _SIGN_BYTES = 30_000  # within which a well-known dump shows what it is
 _SURVEYED_BYTES = (1_000_000, 16_000_000)  # enough for most files, and for records as long as books
 _PROLOG = re.compile(r"\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+", re.DOTALL)
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^<>]*encoding=["']([\w.-]+)""")
 _FIRST_TAG = re.compile(r"<(!DOCTYPE\s+)?([^\W\d][\w:.-]*)(?=[\s>\[])", re.IGNORECASE)
 _HTML_TAGS = PARAGRAPHS | INLINE | set("html body title meta link script table tr h1 h2 h3 ul ol img pre code".split())  # noqa: SIM905
 
@@ -36,6 +40,7 @@ def starts_as_xml(head: str) -> bool:
 
 
 def read_xml(file: RecordFile) -> Iterator[Record]:
+    _heed_declaration(file)
     chosen = tuple(name.strip(" <>").rpartition(":")[2] for name in (file.options.record or "").split(",") if name)
     root, _ = first_elements(file, _SIGN_BYTES)
     shape = next((shape for shape in SHAPES if root.find(shape.sign) is not None), None)
@@ -53,6 +58,14 @@ def read_xml(file: RecordFile) -> Iterator[Record]:
     if record is None and chosen:
         present = Counter(map(local_name, root.iterdescendants()))
         raise InputError(f"{file.name} has no <{names[0]}> element. Give --record one of: {listed(present, 30)}.")
+
+
+def _heed_declaration(file: RecordFile) -> None:
+    """The declared encoding outranks a guess. Unicode needs none, and editors that convert to it leave the old name."""
+    declared = _DECLARED_ENCODING.match(file.blob.start())
+    codec = declared and named_codec(declared[1].decode())
+    if codec and not codec.startswith("utf") and not settle_encoding(file.blob, file.options).startswith("utf"):
+        file.blob = replace(file.blob, encoding=codec)
 
 
 def _repeating_names(file: RecordFile) -> tuple[str, ...]:
