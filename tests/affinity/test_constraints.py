@@ -57,6 +57,13 @@ def test_merging_joins_groups_through_copies_and_through_rows_left_out():
     assert merged.merged(np.arange(5), 5).groups.tolist() == merged.groups.tolist()
 
 
+def test_merged_must_links_hold_what_links_and_copies_join_but_not_what_classes_do():
+    built = Constraints.build(7, must_link=[(1, 2), (3, 4), (4, 5)], known=np.array([0, 0, -1, -1, -1, -1, 0]))
+    merged = built.merged(np.array([0, 1, 2, 2, -1, 3, 4]), 5)
+    assert merged.groups.tolist() == [0] * 5
+    assert Constraints.build(5, must_link=merged.must_link).groups.tolist() == [-1, 0, 0, 0, -1]
+
+
 def test_violations_are_the_given_pairs():
     known = np.array([-1, -1, -1, -1, 0, 0, 1])
     built = Constraints.build(7, must_link=[(1, 0), (1, 2)], cannot_link=[(3, 2), (3, 0)], known=known)

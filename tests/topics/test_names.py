@@ -1,9 +1,11 @@
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import sparse
 
+from textclust import TextClusterer, read_corpus
 from textclust.features.analyzer import Analyzer
 from textclust.features.tokenized import Tokenized
 from textclust.topics.descriptions import Description, describe_matrix, describe_texts, describe_union, distinct, mixed
@@ -103,6 +105,15 @@ def test_a_template_is_named_by_its_message_and_not_by_its_greeting():
     assert names_of(texts, OTHER)[0] == "your order has shipped and will arrive soon"
 
 
+def test_a_template_is_read_across_the_gap_that_its_number_left():
+    assert names_of(["Your order # has shipped."] * 5, OTHER)[0] == "Your order … has shipped"
+    assert names_of(["Order shipped. Has it come?"] * 5, OTHER)[0].startswith("Order shipped")
+
+
+def test_a_quote_does_not_end_in_an_article():
+    assert names_of(["Temper tantrums from the '60s"] * 5, OTHER)[0].split(", ")[0] == "Temper tantrums"
+
+
 def test_a_long_repeated_clause_is_cut():
     words = made_up_words(30)
     assert names_of([" ".join(words)] * 3, OTHER)[0] == " ".join(words[:9]) + "…"
@@ -144,6 +155,20 @@ def test_an_unmarked_name_is_mentioned_by_most_of_its_cluster(seed):
         assert re.search("Mixed|etc", name) or np.mean([bool(shown & set(text.split())) for text in texts]) >= 0.5
 
 
+@pytest.mark.parametrize("tokenizer", ["rjieba", str.split])
+def test_any_jumble_of_words_gets_a_name_made_of_them(tokenizer):
+    pool = "not no can't is the up too nicht get I app App WORK log 404 3.5 C , . 🔥 不 不了 猫 登录 的 うごか ไม่"
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        words = random.choice(pool.split(), random.integers(1, 8))
+        sizes = random.integers(0, 12, 3) + np.array([1, 0, 0])
+        clusters = [[" ".join(random.choice(words, random.integers(0, 7))) for _ in range(size)] for size in sizes]
+        copies = random.choice([1, 1, 1, 50], sizes.sum())
+        names = names_of(*clusters, copies=copies, analyzer=Analyzer(tokenizer=tokenizer), parents=np.array([4, 4, 9]))
+        for name, texts in zip(names, clusters, strict=True):
+            assert set(re.sub(r"^Mixed: |, etc\.$|[, …]", "", name).lower()) <= set("".join(texts).lower())
+
+
 def test_siblings_are_named_by_what_sets_them_apart():
     strangers = [[f"{word} {aside}" for aside in ASIDES] for word in made_up_words(20)]
     cards = [varied(f"card, card, card, {word}", "card, card, card") for word in ("stolen", "expired")]
@@ -159,6 +184,19 @@ def test_a_name_that_says_no_more_than_another_or_is_taken_grows():
     assert names_of(plain, OTHER)[0] == "exchange rate"
     assert names_of(plain, varied("exchange rate, wrong"), OTHER)[0] == "exchange rate, euro"
     assert names_of(plain, OTHER, taken=["Mixed: Exchange Rate (4)"])[0] == "exchange rate, euro"
+
+
+def test_no_topic_of_a_fit_has_the_name_of_its_parent():
+    texts = read_corpus(Path(__file__).parents[2] / "corpora" / "english.jsonl").texts
+    fitted = TextClusterer(n_clusters=[4, 6, 12]).fit(texts)
+    names = [topic.name for level in fitted.levels_ for topic in level]
+    assert len(set(names)) == len(names) == 22
+
+
+def test_a_corpus_without_topics_is_not_named_by_keywords():
+    random, words = np.random.default_rng(0), made_up_words(500)
+    fitted = TextClusterer().fit([" ".join(random.choice(words, 30)) for _ in range(200)])
+    assert [topic.name for topic in fitted.clusters_] == ["All documents"]
 
 
 def test_a_matrix_is_named_by_its_columns():

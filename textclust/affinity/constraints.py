@@ -15,6 +15,8 @@ from textclust.errors import InputError
 Pairs: TypeAlias = Sequence[Sequence[int]] | Ints
 Violation: TypeAlias = tuple[int, int, Literal["must", "cannot"]]
 
+_NO_PAIRS = np.empty((0, 2), np.intp)
+
 
 @dataclass(frozen=True, eq=False)
 class Constraints:
@@ -52,8 +54,16 @@ class Constraints:
                 raise InputError(f"known needs one whole number for each of the {n_rows} rows, with -1 for unknown.")
             classes[known >= 0] = np.unique(known[known >= 0], return_inverse=True)[1]
         n_known = int(classes.max(initial=-1)) + 1
-        groups = _close(classes, n_known, must, cannot, np.empty((0, 2), np.intp), names)
-        return cls(groups, n_known, _lift(groups, cannot, n_known), must, cannot, classes, names)
+        groups = _close(classes, n_known, must, cannot, _NO_PAIRS, names)
+        return cls(
+            groups=groups,
+            n_known=n_known,
+            cannot=_lift(groups, cannot, n_known),
+            must_link=must,
+            cannot_link=cannot,
+            known=classes,
+            names=names,
+        )
 
     @property
     def n_groups(self) -> int:
@@ -73,13 +83,22 @@ class Constraints:
         groups, known = np.full((2, n_distinct), -1, np.int32)
         groups[inverse[rows]] = closed[rows]
         known[groups < self.n_known] = groups[groups < self.n_known]
-        must = _stars(np.flatnonzero(groups >= 0), groups[groups >= 0])
+        # Without the known classes, whose rows may part on a finer level.
+        linked = _close(np.full_like(self.known, -1), 0, self.must_link, _NO_PAIRS, copies, None)
+        joined = rows[linked[rows] >= 0]
+        must = np.unique(_stars(inverse[joined], linked[joined]), axis=0)
         cannot = _lift(closed, self.cannot_link, self.n_known)
         first = _first_rows(groups, len(surviving))
         cannot_link = first[cannot[cannot[:, 1] >= self.n_known]]
         names = None if self.names is None else [self.names[row] for row in _first_rows(inverse, n_distinct)]
         return Constraints(
-            groups, self.n_known, cannot, must, cannot_link[(cannot_link >= 0).all(axis=1)], known, names
+            groups=groups,
+            n_known=self.n_known,
+            cannot=cannot,
+            must_link=must,
+            cannot_link=cannot_link[(cannot_link >= 0).all(axis=1)],
+            known=known,
+            names=names,
         )
 
     def assign(self, scores: Floats) -> Ints:
@@ -134,7 +153,7 @@ def _finite(scores: Floats) -> Floats:
 
 def _read_pairs(pairs: Pairs, n_rows: int, name: str) -> Ints:
     if not len(pairs):
-        return np.empty((0, 2), np.intp)
+        return _NO_PAIRS
     malformed = InputError(f"{name} must be a list of pairs of row numbers, such as [(0, 5), (2, 3)].")
     try:
         array = np.asarray(pairs)

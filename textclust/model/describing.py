@@ -21,6 +21,8 @@ from textclust.topics.tree import DocumentId
 
 Identify: TypeAlias = Callable[[Sample, int], DocumentId]
 
+_UNDIVIDED = "All documents"  # where there are no topics, keywords would pass for one
+
 
 @dataclass(frozen=True)
 class Describer:
@@ -91,6 +93,8 @@ class Describer:
             given = known_names if at == clustering.main else {}
             found = self._describe(level, parents[at], [above.name for coarser in described for above in coarser])
             wanted = [_name(level, cluster, description, given) for cluster, description in enumerate(found)]
+            if clustering.structure == "none" and level.n_clusters == 1 and not given:
+                wanted = [_UNDIVIDED]
             names = self._distinct(wanted, ids[at], given)
             described.append([replace(own, name=name) for own, name in zip(found, names, strict=True)])
         return described

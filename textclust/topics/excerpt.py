@@ -48,6 +48,7 @@ class Excerpt:
         self.roles = roles.spelling_roles(tokenized, self.ids)
         self.terms = np.where(self.roles == roles.TERM, tokenized.term_ids[self.ids], 0)
         self._bar_split_numbers()
+        self._bridge_slots()
         self._link_terms()
         self.barriers = np.flatnonzero(self.roles == roles.BARRIER)
         self.openers = self.roles == roles.DEGREE
@@ -74,6 +75,12 @@ class Excerpt:
         labels = np.flatnonzero(self.roles == roles.LABEL)
         close = (np.diff(labels) <= 2) & (np.diff(self.documents[labels]) == 0)
         self.roles[labels[:-1][close]] = self.roles[labels[1:][close]] = roles.BARRIER
+
+    def _bridge_slots(self) -> None:
+        """A template's number leaves a break. Before a verb it ends no clause: "Your order … has shipped"."""
+        breaks = np.flatnonzero(self.roles == roles.VERB) - 1
+        is_slot = (self.ids[breaks] == BREAK) & (self.documents[breaks] == self.documents[breaks + 1])
+        self.roles[breaks[is_slot & (self.terms[breaks - 1] > 0)]] = roles.FUNCTION
 
     def _link_terms(self) -> None:
         """For each term: the terms before and after it in its phrase, and where its negation stands."""

@@ -64,7 +64,10 @@ def _quote(ranking: Ranking, excerpt: Excerpt, cluster: int) -> Part | None:
     if not clauses:
         return None
     first, last = commonest(clauses)[0]
-    words, terms = excerpt.written(slice(first, last + 1)), frozenset(excerpt.terms[first : last + 1].tolist()) - {0}
+    if excerpt.word(last) in ("a", "an", "the"):  # what "from the" led to is gone
+        last = first + int(np.flatnonzero(excerpt.terms[first:last])[-1])
+    words = [word or "…" for word in excerpt.written(slice(first, last + 1))]
+    terms = frozenset(excerpt.terms[first : last + 1].tolist()) - {0}
     text = join_words(words[:_LONGEST_QUOTE]) + "…" * (len(words) > _LONGEST_QUOTE)
     return Part(text=text, terms=terms, users=ranking.users_of(terms), rank=0)
 

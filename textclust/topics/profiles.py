@@ -6,10 +6,12 @@ import numpy as np
 
 from textclust.arrays import Floats, Ints, Matrix, cluster_sums, squared_lengths, to_dense, unit_rows, with_values
 from textclust.methods import Outcome
+from textclust.methods.quality import cluster_agreement
 
 N_TYPICAL = 5
 _CANDIDATES = 30  # the most central documents, among which the typical ones are chosen
 _TOO_ALIKE = 0.5  # a cosine; above it, two documents mostly quote each other, as the parts of one FAQ do
+_SAME_PLACE = 0.02  # of the squared length: within about 8 degrees, where AP's choice is chance
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ def profile_clusters(points: Matrix, outcome: Outcome) -> Profiles:
     return Profiles(
         exemplars=[_exemplar(rows, outcome) for rows in ranked],
         typical=[_varied(points, rows[:_CANDIDATES]) for rows in ranked],
-        agreement=None if outcome.members is None else _agreement(labels, sizes, outcome.members[outcome.kept]),
+        agreement=None if outcome.members is None else cluster_agreement(labels, outcome.members[outcome.kept]),
     )
 
 
@@ -54,16 +56,5 @@ def _exemplar(ranked: Ints, outcome: Outcome) -> int:
     found = ranked[np.isin(ranked, outcome.exemplars)] if outcome.exemplars is not None else ranked[:0]
     if len(found) and outcome.embedding is not None:
         place = outcome.embedding[found[0]]
-        found = ranked[squared_lengths(outcome.embedding[ranked] - place) <= 0.02 * (place @ place)]
+        found = ranked[squared_lengths(outcome.embedding[ranked] - place) <= _SAME_PLACE * (place @ place)]
     return int(found[0] if len(found) else ranked[0])
-
-
-def _agreement(labels: Ints, sizes: Ints, members: Ints) -> Floats:
-    """Of the documents that a member puts with one of the cluster's, the share that are in the cluster too."""
-    together = np.zeros(len(sizes))
-    for member in members:
-        width = int(member.max()) + 1
-        shared = np.bincount(labels.astype(np.int64) * width + member, minlength=len(sizes) * width)
-        shared = shared.reshape(len(sizes), width)
-        together += (shared * (shared / shared.sum(axis=0).clip(1))).sum(axis=1)
-    return np.asarray(together / len(members) / sizes)

@@ -11,7 +11,7 @@ from textclust.features.tokenized import Tokenized
 
 # Roles from LINK up may stand between two terms of a phrase. A BARRIER is never shown: it is punctuation, or a word
 # that has no term for an unknown reason, such as the user's own stop list.
-BARRIER, TERM, FUNCTION, LABEL, LINK, AUXILIARY, DEGREE, PARTICLE, NEGATION, LATE_NEGATION = range(10)
+BARRIER, TERM, FUNCTION, LABEL, LINK, VERB, AUXILIARY, DEGREE, PARTICLE, NEGATION, LATE_NEGATION = range(11)
 
 _CONTRACTED = "ain aren can couldn didn doesn don hadn hasn haven isn shouldn wasn weren won wouldn"
 # These take their role even where they have a term, so none is a keyword on its own.
@@ -31,12 +31,13 @@ _TERMLESS = {
     NEGATION: "kein keine keinen keiner nie geen aucun aucune jamais sans nunca não nao non не нет ні без değil",
     LATE_NEGATION: "nicht pas niet inte ikke",
     LINK: """
-        a an the my our your his her their this of for to in on at by from with into is are was were be been being
-        has have had even still yet any very 的 很 了 是 也 都 还 還 能 有 被 非常
+        a an the my our your his her their this of for to in on at by from with into be been being
+        even still yet any very 的 很 了 是 也 都 还 還 能 有 被 非常
         der die das den dem des ein eine einen mein meine von im für ist wird wurde het een van mijn
         le la les un une du de au à en mon ma mes est ne el los las del al mi mis es está se una
         o os da do dos das meu minha il lo di della mio mia è в на с для по
     """,
+    VERB: "is are was were has have had",
     AUXILIARY: "can could did do does will would",
     DEGREE: "how too 太 zu trop demasiado слишком",
     PARTICLE: "down off out up",
@@ -73,7 +74,7 @@ def spelling_roles(tokenized: Tokenized, ids: Ints) -> Ints:
 def _termless_role(spelling: str) -> int:
     """A label is a number or a capital that can complete a name, as in "Xbox 360" and "vitamin C"."""
     if role := _TERMLESS_ROLES.get(spelling.lower()):
-        return role
+        return LINK if role == VERB and not spelling.islower() else role  # "Is" opens a question
     if spelling.isdecimal() or (len(spelling) == 1 and spelling.isupper() and spelling != "I"):
         return LABEL
     return FUNCTION if spelling.lower().partition("'")[0] in _function_words() else BARRIER

@@ -16,8 +16,8 @@ _CODE = re.compile(r"^[\W\d_]*$|^\d[\d.,:]+\D{0,3}$|^\d(?:st|nd|rd|th)$|\d{5}|\d
 # As terms. They are frequent enough to pass for a description of most of a cluster.
 _VAGUE = frozenset(
     """
-    back come day give go help keep know like look made make new peopl say see take tell think time today use way week
-    year yesterday 今天 近日 目前 现在 时候 东西 感觉 觉得 进行 表示 真的
+    back come day give go help keep know like look made make new peopl re say see take tell thank think time today told
+    use way week year yesterday 今天 近日 目前 现在 时候 东西 感觉 觉得 进行 表示 真的
     """.split()  # noqa: SIM905
 )
 _DERIVED = re.compile(r"(?:.?er|ish|ian|i)s?")
