@@ -121,7 +121,8 @@ def _unrelated(passages: Passages, chosen: Bools, tokenized: Tokenized, in_frame
     The rest is what no passage covers, or else one site's passages would vouch for each other. Where people write in
     set phrases nothing is left that way, so then the short passages count too, and at last all.
     """
-    unrelated = chosen & (passages.lengths >= 2 * _PAGE)  # it would drown even a topic that the rest agrees with
+    # Even where the rest agrees with it, a very long one would drown the topic, and a sign-off would name it.
+    unrelated = chosen & ((passages.lengths >= 2 * _PAGE) | _is_sign_off(passages, chosen))
     open_cases, has_prose = np.flatnonzero(chosen & ~unrelated), np.zeros_like(chosen)
     own_grades = np.digitize(passages.lengths, [_SENTENCE, _PAGE])
     grades = np.where(in_frame, 2, own_grades)
@@ -138,6 +139,15 @@ def _unrelated(passages: Passages, chosen: Bools, tokenized: Tokenized, in_frame
         has_prose[open_cases] = is_judged & (longest_counted == 0)
         open_cases, grades, doubt = open_cases[~is_judged], own_grades, 1
     return unrelated, has_prose
+
+
+def _is_sign_off(passages: Passages, chosen: Bools) -> Bools:
+    """Whether it closes texts that say far more without it."""
+    cover = passages.cover(chosen)
+    blocks = cover.blocks
+    is_last = np.diff(blocks.texts, append=-1) != 0
+    says_more = blocks.longest_gap >= np.maximum(_PAGE, 2 * blocks.lengths)
+    return cover.mean(is_last & (blocks.after <= SLOT) & says_more) >= _MOSTLY
 
 
 def _failures(passages: Passages, chosen: Bools, tokenized: Tokenized) -> Bools:

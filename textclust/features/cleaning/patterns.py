@@ -11,7 +11,7 @@ from textclust.arrays import Ints
 
 
 class Kind(IntEnum):
-    """What a word is part of. Patterns find the first five kinds after OWN; the others are learned."""
+    """What a word is part of. Patterns find the first six kinds after OWN; the others are learned."""
 
     OWN = 0
     HEADER = 1
@@ -19,9 +19,10 @@ class Kind(IntEnum):
     HISTORY = 3  # the quote that ends a reply
     HANDLE = 4
     RESIDUE = 5
-    BOILERPLATE = 6
-    VARYING = 7  # in a template
-    IGNORED = 8
+    SIGNATURE = 6
+    BOILERPLATE = 7
+    VARYING = 8  # in a template
+    IGNORED = 9
 
 
 _BROKEN_WORD = re.compile(r"-(?<=[^\W\d_A-Z]-)\r?\n[ \t]*(?=[a-zà-ÿа-я])")
@@ -36,6 +37,10 @@ _HEADER = re.compile(
 _QUOTE = re.compile(r"\n[ |]{0,2}>(?![\d=]|>> ).*(?:\n[ |]{0,2}>.*)*")
 _ATTRIBUTION = re.compile(r"(?:wrote|writes|schrieb.{0,80}|a écrit ?|escribió|写道)[:：][ \r]*(?=\n)")
 _EARLIER_MAIL = re.compile(r"\n(?:-+ ?(?:Original Message|原始邮件) ?-+|From:.*\nSent:|发件人[:：].*\n发送时间)")
+_SIGNATURE = re.compile(  # a parting line, then a name and at most a few short lines
+    r"\n(?:-- |(?i:(?:(?:with )?(?:best|kind|warm|many) )?(?:regards|wishes|thanks|cheers)|thank you|best|sincerely"
+    r"|yours \w+ly|此致|祝好)[,，!.]? ?)\r?\n\s*\S+(?: \S+){0,3} ?\r?\n(?:.{0,80}\n){0,8}\s*\Z"
+)
 _FORWARDED = re.compile(r"(?i)\bfwd?:|\bforward(?:ed|ing)\b|\bfyi\b|\bsee below|转发")
 _HANDLE = re.compile(r"@(?<![A-Za-z0-9_/@]@)(?:[A-Za-z0-9_]{2,30}(?![\w(@-]|\.\w)|[\w-]{2,20}(?=[:：\s])|\w{2,6}$)")
 _CODE = re.compile(
@@ -122,6 +127,8 @@ def _mail_spans(text: str) -> Iterator[Span]:
         for begin, _ in quotes[:3]:
             if attribution := _ATTRIBUTION.search(text, max(begin - 100, 0), begin + 1):
                 yield _sentence_start(text, attribution.start()), attribution.end(), Kind.HEADER
+    if signature := _SIGNATURE.search(text[:history] + "\n", max(history - 500, 20)):
+        yield signature.start(), history, Kind.SIGNATURE
     if history < len(text) and _FORWARDED.search(text, 0, history + 300):
         return  # what is passed on is the message
     yield from ((begin, end, Kind.QUOTE) for begin, end in quotes if end <= history)
