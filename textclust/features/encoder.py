@@ -86,24 +86,30 @@ class TextEncoder:
                     spellings=tokenized.spellings(vocabulary.terms),
                     embedder=options.embedder,
                 )
-                features = encoder._count(texts, marked)
+                features = encoder.count(texts, marked)
                 if has_enough := _has_distinct(features.rows, options.n_clusters):
                     break
         if not has_enough and len(cleaner.templates.words):
             notify(f"The texts come from too few templates for {options.n_clusters} clusters, so they are not cleaned.")
             return cls.fit(documents, copies, replace(options, raw=True), protected, vectors, threads)
+        return encoder, encoder.for_fitting(texts, marked, features, leaders, copies, vectors)
+
+    def for_fitting(
+        self, texts: list[str], marked: Marked, counted: Features, leaders: Ints, copies: Floats, vectors: Floats | None
+    ) -> Features:
+        """What `count` gave, embedded and merged."""
         features = replace(
-            encoder._embed(texts, marked, features, vectors),
-            word_columns=np.array([not term.startswith(PART) for term in vocabulary.terms]),
+            self._embed(texts, marked, counted, vectors),
+            word_columns=np.array([not term.startswith(PART) for term in self.vocabulary.terms]),
             cleaning=marked.summary(texts, copies),
         ).merged(copies)
-        return encoder, features if options.raw else _with_near_copies(features, leaders, texts, copies)
+        return features if self.cleaner.raw else _with_near_copies(features, leaders, texts, copies)
 
     def encode(self, texts: Content, vectors: Floats | None = None) -> Features:
         if not isinstance(texts, list):
             raise InputError("This model was fitted on texts, and cannot assign a matrix.")
         marked = self.cleaner.clean(texts, self.analyzer)
-        return self._embed(texts, marked, self._count(texts, marked), vectors)
+        return self._embed(texts, marked, self.count(texts, marked), vectors)
 
     def to_saved(self) -> Saved:
         return {
@@ -127,7 +133,7 @@ class TextEncoder:
             embedder=embedder,
         )
 
-    def _count(self, texts: list[str], marked: Marked) -> Features:
+    def count(self, texts: list[str], marked: Marked) -> Features:
         tokenized = marked.cleaned
         counts = tokenized.lead_counts
         rows = as_sparse(self.vocabulary.rows(counts, tokenized.terms, self.analyzer))

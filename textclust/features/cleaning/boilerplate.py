@@ -64,7 +64,7 @@ def learn_boilerplate(tokenized: Tokenized, stream: Stream) -> Keys:
     if _reach(passages, suspects & ~failures) >= _USUAL:  # where boilerplate is usual, some of it mentions errors
         failures &= ~has_prose
     suspects = _leaving_enough(passages, suspects & ~failures)
-    if (phrases := suspects & ~is_long & ~in_frame).any():  # none may bite into a passage that stays
+    if (phrases := suspects & ~is_long).any():  # none may bite into a passage that stays
         suspects &= ~phrases | (_own_and_shared(passages, is_long & ~suspects & ~is_seam)[1] < 0.5)
     return np.asarray(passages.shingles[suspects[passages.of_shingle]])
 
