@@ -12,7 +12,7 @@ from textclust.errors import InputError
 UNITS = ("document", "paragraph", "sentence")
 
 # A heading alone has too few words to be placed, and says what the paragraph under it is about.
-_WIDEST_HEADING, _NARROWEST_HEADED = 60, 100
+_WIDEST_HEADING = 60
 _STOP = re.compile(
     r"""[。！？]+[”’」』）)"]*"""
     r"""|[.!?…]++["'”’)\]]*+(?:\[\d+\])*+(?=\s)"""
@@ -52,16 +52,19 @@ def split_passages(documents: Documents, unit: str) -> Documents:
 def _headed_paragraphs(text: str) -> list[str]:
     found: list[str] = []  # from the end, so that several headings in a row all join
     for paragraph in reversed(_with_words(paragraphs(text))):
-        is_heading = width(paragraph) <= _WIDEST_HEADING and not ends_sentence(paragraph.rstrip(":："))
-        if is_heading and found and _takes_heading(found[-1]):
+        if found and _is_heading(paragraph, found[-1]):
             found[-1] = f"{paragraph}\n{found[-1]}"
         else:
             found.append(paragraph)
     return found[::-1]
 
 
-def _takes_heading(paragraph: str) -> bool:
-    return width(paragraph) >= _NARROWEST_HEADED and ends_sentence(paragraph) and paragraph.count("\n") < 2
+def _is_heading(line: str, under: str) -> bool:
+    """A short line without a stop, over at least twice as much prose. A list of short points is no row of headings."""
+    is_prose = ends_sentence(under.replace(",", ".")) and width(under) >= max(_WIDEST_HEADING, 2 * width(line))
+    return (
+        width(line) <= _WIDEST_HEADING and not ends_sentence(line.rstrip(":：")) and is_prose and under.count("\n") < 2
+    )
 
 
 def _sentences(text: str) -> list[str]:

@@ -184,7 +184,7 @@ def test_lines_that_start_with_a_bracket_are_no_xml(read, save, first):
     [
         ("ISO-8859-2", "iso8859-2", "the town of Łódź"),
         ("windows-1251", "cp1251", "the word мир"),
-        ("gb2312", "gbk", "premier 朱镕基"),
+        ("gb2312", "gbk", "朱镕基今天在北京会见了来访的客人"),
         ("gb2312", "utf-8", "saved again as 朱镕基"),
     ],
 )
