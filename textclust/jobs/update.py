@@ -29,7 +29,7 @@ def update(model: Model, documents: Documents | Sample, threads: int = 1, extras
     if isinstance(encoder, TextEncoder):
         vectors = None if extras.embeddings is None else extras.embeddings[sample.rows]
         encoder, features = extend_encoder(
-            encoder, sample.documents, sample.weights(), model.settings.text_options(), vectors, threads
+            encoder, sample.documents, sample.weights(), model.settings.ignore, vectors, threads
         )
     elif extras.terms and not encoder.accepts(list(extras.terms)):
         raise InputError("The matrix has other terms than the model. Give one with the same columns.")

@@ -122,6 +122,10 @@ class Model:
         order = np.argsort(-gains, kind="stable")[:count]
         return [(self.encoder.spellings[columns[i]].removeprefix(PART), float(gains[i])) for i in order if gains[i] > 0]
 
+    def rule_bins(self, rows: Rows) -> Ints:
+        """Each row's bin before any split."""
+        return np.concatenate([self._judge_top_down(block)[0] for block in rows.blocks(len(self.bins))])
+
     def with_sizes(self, sizes: Ints) -> "Model":
         """With so many rows in each bin. A bin that was split keeps its count, in case the split is undone."""
         sizes = sizes.copy()

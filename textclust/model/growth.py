@@ -39,7 +39,7 @@ def grow(model: Model, features: Features, threads: int) -> Growth:
     # 1. Give each row to the old cluster that `predict` would. Exports overlap, so some rows may be old ones.
     known_counts = as_sparse(counts[:, :n_terms])
     known = replace(rows, counts=known_counts)
-    labels, n_known = rule.predict(known), np.diff(known_counts.indptr)
+    labels, n_known = model.rule_bins(known), np.diff(known_counts.indptr)
     is_old = find_keys(rule.keys, known.keys())[1] & (2 * n_known > np.diff(counts.indptr))
     fresh = np.setdiff1d(features.leaders, features.leaders[is_old])
 
@@ -60,7 +60,7 @@ def grow(model: Model, features: Features, threads: int) -> Growth:
 
     # 4. Learn them.
     grown = _with_rule(model, _learned(rule, memory, rows, labels, fresh, n_bins), n_bins - k)
-    stages, first = [grown.rule.predict(rows)], n_bins
+    stages, first = [labels], n_bins
     for split in grown.splits:
         stages.append(np.where(np.isin(stages[-1], split.whole), first + split.rule.predict(rows), stages[-1]))
         first += len(split.rule.sizes)
