@@ -3,6 +3,7 @@
 import base64
 import zlib
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -61,13 +62,17 @@ def pack(documents: ReportDocuments, is_featured: Bools, room: int) -> tuple[Rep
     cost = len(compress(_columns(_cut(documents.take(probe), least[probe]))))
     room_for_texts = room // 4 if documents.thumbnails else room
     budget = room_for_texts * float((least[probe] + _ROW_WEIGHT).sum()) / cost
-    while True:
+    for attempt in count():
         kept = np.sort(precedence[(least[precedence] + _ROW_WEIGHT).cumsum() <= budget])
         allowed = _allowances(sizes[kept], is_featured[kept], budget - _ROW_WEIGHT * len(kept))
         fitted = _cut(documents if len(kept) == n_documents else documents.take(kept), allowed)
-        if len(packed := compress(_columns(fitted))) <= room_for_texts or not len(kept):
+        packed = compress(_columns(fitted))
+        weight, fullness = float((allowed + _ROW_WEIGHT).sum()), len(packed) / room_for_texts
+        # The probe is small and compresses worse than the whole, so a first try may leave room that is needed.
+        has_room_to_spare = not attempt and fullness < 0.9 and weight > 0.8 * budget
+        if (fullness <= 1 and not has_room_to_spare) or not len(kept):
             break
-        budget = 0.97 * float((allowed + _ROW_WEIGHT).sum()) * room_for_texts / len(packed)
+        budget = 0.97 * weight / fullness
     if fitted.thumbnails:
         order = np.argsort(np.argsort(precedence)[kept])
         fitted = replace(fitted, thumbnails=_fitting(fitted.thumbnails, order, room - len(packed)))
