@@ -75,6 +75,12 @@ def test_wrapping_changes_no_passage(columns, gap, indent):
     assert passages(wrapped, "sentence") == passages("\n".join(texts), "sentence")
 
 
+def test_headings_around_full_lines_stay_apart():
+    text = "the mill will make paper for the new daily and for two more, and the owner said that he hopes to start soon"
+    lines = ["MILL OWNER SEES NEW VENTURES AS LIKELY NEXT YEAR", *textwrap.wrap(f"So {text}.", 57), "Outlook"]
+    assert passages("\n".join(lines), "sentence") == [lines[0], f"So {text}.", "Outlook"]
+
+
 def test_wrapped_chinese_is_joined_without_spaces():
     texts = [text for text in bundled("chinese") if not any(character.isascii() for character in text)][:30]
     wrapped = "\n".join(textwrap.fill(text, 35, initial_indent="\u3000\u3000") for text in texts)

@@ -54,6 +54,10 @@ def _runs_on(before: str, line: str, margin: int) -> bool:
     is_indented = len(line) - len(start) > len(before) - len(before.lstrip())
     if _LIST_ITEM.match(start) or (is_ended and is_indented):
         return False
+    is_before_heading = is_ended and not ends_sentence(line) and 2 * width(line) < margin
+    is_after_headline = before.isascii() and before.isupper() and start[0].isupper() and not line.isupper()
+    if is_before_heading or is_after_headline:
+        return False
     if start[0].islower() and not is_ended and 2 * width(before) > margin:
         return True
     word = _FIRST_WORD.match(start)
