@@ -82,3 +82,9 @@ def test_posts_that_start_like_tags_stay_lines(read, save, lines):
 def test_an_export_copied_from_a_web_page(read, save):
     copied = export("RIS").replace("  - ", "\xa0 – ")
     assert read(save("a.txt", copied)).content[2] == "Paper 2\nWe show that AI helps."
+
+
+@pytest.mark.parametrize("style", ["MEDLINE", "E-Study", "EndNote"])
+def test_a_style_without_an_end_mark_notes_an_unfinished_line(read, save, counted, style):
+    assert not read(save("whole.txt", export(style))).counts
+    assert counted(read(save("cut.txt", export(style).rpartition("helps")[0])), "cut short") == 1

@@ -43,7 +43,8 @@ def test_maildir(read, tmp_path):
     box = mailbox.Maildir(tmp_path / "mail")
     for message in messages():
         box.add(message)
-    assert sorted(read(tmp_path / "mail").content) == TEXTS
+    documents = read(tmp_path / "mail")
+    assert (sorted(documents.content), documents.labels) == (TEXTS, None)
 
 
 def test_html_mail_and_raw_headers(read, save):
@@ -61,3 +62,9 @@ def test_a_message_that_cannot_be_decoded_keeps_its_row(read, save, counted):
     documents = read(save("a.mbox", b"".join(template % body for body in bodies)))
     assert documents.content == ["s", "s", "s\nFrom me\nto: you"]
     assert counted(documents, "cannot be decoded") == 2
+
+
+def test_an_mbox_that_stops_in_mid_line_is_noted(read, save, counted):
+    message = "From a Tue Jan  2 10:00:00 2024\nSubject: s\n\nthe whole body\n\n"
+    assert not read(save("whole.mbox", 2 * message)).counts
+    assert counted(read(save("cut.mbox", message + message[:-5])), "cut short") == 1

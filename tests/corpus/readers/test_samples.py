@@ -46,3 +46,8 @@ def test_chinese_pdf_has_whole_words_and_sentences(public_corpora, read):
     passages = read(public_corpora.parent / "formats/udhr-chinese.pdf", unit="sentence").content
     assert "《宣言》全文如下：" in passages
     assert any(passage.startswith("这一具有历史意义的") and "教育机构加以传播" in passage for passage in passages)
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "enwiki" not in name])
+def test_nothing_is_skipped_or_doubted(public_corpora, read, name):
+    assert not read(public_corpora.parent / name).counts

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from textclust.corpus.readers.charsets import own_text
 from textclust.corpus.readers.contract import Record, RecordFile
 from textclust.corpus.readers.markup import html_text
-from textclust.corpus.readers.splitting import split_before
+from textclust.corpus.readers.splitting import PERHAPS_CUT, split_before
 from textclust.corpus.table import Hints
 from textclust.errors import InputError
 
@@ -32,6 +32,8 @@ def read_mbox(file: RecordFile) -> Iterator[Record]:
         if data := data.removeprefix(b"\xef\xbb\xbf").lstrip():
             if not data.startswith(b"From "):
                 raise InputError(f'{file.name} is no mbox: it does not start with "From ". Export the mail again.')
+            if not data.endswith(b"\n"):
+                file.count(PERHAPS_CUT)
             yield _fields(_ESCAPED_FROM.sub(rb"\n\1", data), file)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from textclust.corpus import limits
 from textclust.corpus.readers.contract import RecordFile
 
+PERHAPS_CUT = "last records that stop in mid-line, so the file may be cut short"
 _CHUNK_BYTES = 1_000_000
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 
 from textclust.corpus import limits
 from textclust.corpus.readers.contract import Record, RecordFile
+from textclust.corpus.readers.splitting import PERHAPS_CUT
 from textclust.corpus.readers.tag_styles import STYLES, Style
 from textclust.corpus.streams import damaged
 from textclust.corpus.table import Hints
@@ -120,4 +121,6 @@ def _field_lists(file: RecordFile, style: Style) -> Iterator[Iterable[tuple[str,
             *found, tag, rest = found
             rest, chunks, size = f"{rest}\n{unfinished}", [], 0
             limits.check_record_size(len(rest), file.name)
+        elif not (style.last or lines.rstrip(" \x1a").endswith("\n") or found[-2] == "Link"):  # CNKI ends so
+            file.count(PERHAPS_CUT)
         yield zip(found[::2], found[1::2], strict=True)

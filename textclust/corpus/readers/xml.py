@@ -20,7 +20,12 @@ _SURVEYED_BYTES = (1_000_000, 16_000_000)  # enough for most files, and for reco
 _PROLOG = re.compile(r"\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+", re.DOTALL)
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^<>]*encoding=["']([\w.-]+)""")
 _FIRST_TAG = re.compile(r"<(!DOCTYPE\s+)?([^\W\d][\w:.-]*)(?=[\s>\[])", re.IGNORECASE)
-_HTML_TAGS = PARAGRAPHS | INLINE | set("html body title meta link script table tr h1 h2 h3 ul ol img pre code".split())  # noqa: SIM905
+_HTML_TAGS = (
+    PARAGRAPHS
+    | INLINE
+    | {"html", "head", "body", "title", "meta", "link", "script", "table", "tr", "h1", "h2", "h3", "ul", "ol", "img"}
+    | {"pre", "code", "section", "header", "main", "nav", "center", "form", "blockquote", "details", "picture"}
+)
 
 
 def starts_as_xml(head: str) -> bool:
