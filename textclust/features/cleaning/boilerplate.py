@@ -11,7 +11,7 @@ import numpy as np
 from textclust.arrays import Bools, Floats, Ints, Keys, document_frequencies
 from textclust.features.cleaning.kinship import Kinship, membership
 from textclust.features.cleaning.passages import Passages
-from textclust.features.cleaning.shingles import SLOT, WIDTH, Blocks, Stream
+from textclust.features.cleaning.shingles import HAS_DIGIT, SLOT, WIDTH, Blocks, Stream
 from textclust.features.tokenized import Tokenized, spread
 
 # The least share of the documents: for a phrase, for a longer passage, and for one in a corpus full of boilerplate,
@@ -166,7 +166,12 @@ def _leaving_enough(passages: Passages, chosen: Bools) -> Bools:
     cover = passages.cover(chosen)
     blocks = cover.blocks
     is_bulk = cover.mean(2 * blocks.covered > np.diff(blocks.bounds)[blocks.texts]) >= 0.5
-    enough = chosen & (cover.mean(blocks.longest_gap > SLOT) >= 0.5)
+    plain = np.append(0, (passages.stream.keys & HAS_DIGIT == 0).cumsum())  # words without digits, up to each place
+    gaps = np.maximum(
+        plain[blocks.begins] - plain[blocks.begins - blocks.before],
+        plain[blocks.ends + blocks.after] - plain[blocks.ends],
+    )
+    enough = chosen & (cover.mean(np.isin(blocks.texts, blocks.texts[gaps > SLOT])) >= 0.5)
     is_rare = (is_bulk & (passages.sizes < _MANY)) | (passages.sizes < _PASSAGE_SHARE * len(passages.stream))
     return np.asarray(enough if _reach(passages, enough) >= _USUAL else enough & ~is_rare)
 

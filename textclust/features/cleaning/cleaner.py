@@ -15,7 +15,7 @@ from textclust.features.cleaning.marked import Marked
 from textclust.features.cleaning.non_answers import are_non_answers
 from textclust.features.cleaning.patterns import Kind, Pieces
 from textclust.features.cleaning.replies import has_handles, quotes_are_context, topical_handles
-from textclust.features.cleaning.shingles import Stream
+from textclust.features.cleaning.shingles import Stream, spelling_keys
 from textclust.features.cleaning.templates import Templates
 from textclust.features.keys import text_keys
 from textclust.saved import Saved, checked_array, require
@@ -102,12 +102,12 @@ class Cleaner:
             topical = [sample.whole.terms[term] for term in topical_handles(sample).tolist()]
             cleaner = replace(cleaner, keeps_handles=False, topical_handles=np.unique(text_keys(topical)))
         own = cleaner._keep_content(sample).own
-        spelling_keys = text_keys(own.words.spellings)
-        stream = Stream.of(own.words, spelling_keys)
-        templates = Templates.learn(Stream.of(own.words, spelling_keys, stop=_TEMPLATE_TEXTS))
+        key_of = spelling_keys(own)
+        stream = Stream.of(own.words, key_of)
+        templates = Templates.learn(Stream.of(own.words, key_of, stop=_TEMPLATE_TEXTS))
         if (is_variant := templates.match(stream)[0]).any():
             own = own.take(np.flatnonzero(~is_variant))
-            stream = Stream.of(own.words, spelling_keys)
+            stream = Stream.of(own.words, key_of)
         return replace(cleaner, templates=templates, boilerplate=learn_boilerplate(own, stream))
 
     def _mark(self, marked: Marked) -> Marked:
@@ -133,10 +133,10 @@ class Cleaner:
         if not len(self.boilerplate) and not len(self.templates.words):
             return replace(marked, kinds=marked.kinds.copy())
         words, kinds = marked.own.words, marked.kinds.copy()
-        spelling_keys = text_keys(words.spellings)
+        key_of = spelling_keys(marked.whole)
         cuts = np.flatnonzero(np.diff(words.starts[:-1] // _CHUNK, prepend=-1))
         for first, stop in pairwise([*cuts.tolist(), len(words)]):
-            stream = Stream.of(words, spelling_keys, first, stop)
+            stream = Stream.of(words, key_of, first, stop)
             is_variant, varying = self.templates.match(stream)
             kinds[find_boilerplate(stream, self.boilerplate, ~is_variant)] = Kind.BOILERPLATE
             kinds[varying] = Kind.VARYING

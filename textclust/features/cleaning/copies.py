@@ -11,7 +11,7 @@ _TELLING_SHARE, _TELLING = 0.02, 3  # a term of so many texts may be a topic, so
 _BANDS = 4  # of two minimum hashes each: a pair at the least overlap is compared 98 times in 100
 _FREQUENT_SHARE = 0.02
 _FREQUENT = 10  # rows
-_KIN = 5  # other texts like it make a topic for a repeated text
+_KIN, _KIN_SHARE = 5, 0.02  # so many other texts like it, or this share of all, make a topic for a repeated text
 _ALIKE = 0.3  # cosine
 
 
@@ -41,7 +41,7 @@ def find_standalone(counts: Sparse, leaders: Ints, copies: Floats) -> Ints:
     distinct = np.unique(leaders)
     rows = tfidf(counts[distinct])
     kin = (rows[np.searchsorted(distinct, candidates)] @ rows.T >= _ALIKE).sum(axis=1) - 1
-    return np.asarray(candidates[kin < _KIN])
+    return np.asarray(candidates[kin < min(_KIN, _KIN_SHARE * len(distinct))])
 
 
 @kernel

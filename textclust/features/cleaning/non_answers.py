@@ -19,7 +19,7 @@ _NON_ANSWER = re.compile(
       (?:to(?:add|say|report|mention|note|declare)|inparticular|comestomind|(?:that)?icanthinkof)?
     | not(?:applicable|available|provided|specified|answered|really)|doesn(?:o)?tapply|(?:i|im|iam)?notsure
     | (?:i(?:have)?)?no(?:other|further|more|additional)?
-      (?:comments?|idea|clue|opinion|answer|response|feedback|suggestions?|remarks?|thoughts|text|content|data|title)
+      (?:comments?|idea|clue|opinion|answer|response|feedback|suggestions?|remarks?|thoughts|text|content|title)
       (?:given|provided|available)?
     | no(?:abstract|description|summary)(?:is)?(?:available|provided|found)?|(?:abstract|description)(?:not|un)available
     | i?(?:dont|donot)know|i?(?:cant|cannot)thinkofany(?:thing)?|i?(?:prefer|(?:would|d)?rather)not(?:to)?(?:say|answer)

@@ -7,12 +7,25 @@ import numpy as np
 
 from textclust.arrays import Bools, Ints, Keys, find_keys
 from textclust.compiled import kernel
+from textclust.features.characters import Characters
+from textclust.features.keys import text_keys
+from textclust.features.tokenized import Tokenized
 from textclust.features.words import BREAK, Words
 
 WIDTH = 4  # words; "Sent from my iPhone" must be one
 SLOT = 3  # words: a name, a date or a place that varies inside a fixed text
 _MARGIN = 6  # words at either end of a text, where bylines and sign-offs stand
+HAS_DIGIT, IS_NUMBER = np.uint64(1), np.uint64(2)  # bits of a word's key; a number has digits and no term
 _FILTER_BITS = 19  # a table that stays in the processor's cache
+
+
+def spelling_keys(tokenized: Tokenized) -> Keys:
+    """A hash of each spelling, blind to case, whose lowest bits tell numbers and ids from words."""
+    spellings = tokenized.words.spellings
+    characters = Characters.of(spellings)
+    has_digit = np.logical_or.reduceat(characters.points - np.uint32(ord("0")) < 10, characters.starts[:-1])
+    bits = has_digit * HAS_DIGIT | (has_digit & (tokenized.term_ids == 0)) * IS_NUMBER
+    return np.asarray(text_keys(spellings) & ~(HAS_DIGIT | IS_NUMBER) | bits)
 
 
 @dataclass(frozen=True)
@@ -25,13 +38,13 @@ class Stream:
     bounds: Ints
 
     @classmethod
-    def of(cls, words: Words, spelling_keys: Keys, first: int = 0, stop: int | None = None) -> "Stream":
+    def of(cls, words: Words, key_of: Keys, first: int = 0, stop: int | None = None) -> "Stream":
         """Of the texts from `first` up to `stop`."""
         starts = words.starts[first : None if stop is None else stop + 1]
         most = starts[-1] - starts[0]
         keys, ends_clause, places = np.empty(most, np.uint64), np.empty(most, np.bool_), np.empty(most, np.int32)
         bounds = np.zeros(len(starts), np.int64)
-        _skip_breaks(words.ids, starts, spelling_keys, keys, ends_clause, places, bounds)
+        _skip_breaks(words.ids, starts, key_of, keys, ends_clause, places, bounds)
         size = bounds[-1]
         return cls(keys=keys[:size], ends_clause=ends_clause[:size], places=places[:size], bounds=bounds)
 
@@ -148,12 +161,12 @@ class Blocks:
 
 @kernel
 def _skip_breaks(
-    ids: Ints, starts: Ints, spelling_keys: Keys, keys: Keys, ends_clause: Bools, places: Ints, bounds: Ints
+    ids: Ints, starts: Ints, key_of: Keys, keys: Keys, ends_clause: Bools, places: Ints, bounds: Ints
 ) -> None:
     size = 0
     for text in range(len(starts) - 1):
         for at in range(starts[text], starts[text + 1] - 1):
-            keys[size], ends_clause[size], places[size] = spelling_keys[ids[at]], ids[at + 1] == BREAK, at
+            keys[size], ends_clause[size], places[size] = key_of[ids[at]], ids[at + 1] == BREAK, at
             size += ids[at] != BREAK
         bounds[text + 1] = size
 
