@@ -83,14 +83,14 @@ class Model:
         confidence, misfit, reason = np.zeros(count), np.full(count, np.inf), features.reasons.copy()
         if usable.any():
             parts = run_all(self._judge_rows, features.rows.blocks(len(self.bins)), threads)
-            row_bins, row_confidence, row_runner_up, fit = map(np.concatenate, zip(*parts, strict=True))
+            row_bins, row_confidence, row_runner_up, labels, fit = map(np.concatenate, zip(*parts, strict=True))
             rows = features.row_of[usable]
             bins[usable], confidence[usable], runner_up[usable] = (
                 row_bins[rows],
                 row_confidence[rows],
                 row_runner_up[rows],
             )
-            misfit[usable] = self.novelty.misfit(features, fit)
+            misfit[usable] = self.novelty.misfit(self.rule, features, labels, fit)
         if self.outlier_misfit is not None:
             is_outlier = usable & (misfit > self.outlier_misfit)
             bins[is_outlier], reason[is_outlier] = -1, "outlier"
@@ -134,9 +134,10 @@ class Model:
         bins = replace(self.bins, sizes=sizes)
         return replace(self, bins=bins, tree=self.tree.measured(bins))
 
-    def _judge_rows(self, rows: Rows) -> tuple[Ints, Floats, Ints, Floats]:
-        """Each row's bin, the confidence in its main topic, the likeliest other main topic, and how well it fits."""
-        bins, probabilities, fit = self._judge_top_down(rows)
+    def _judge_rows(self, rows: Rows) -> tuple[Ints, Floats, Ints, Ints, Floats]:
+        """Each row's bin, the confidence in its main topic, the likeliest other one, and the rule's bin and fit."""
+        labels, probabilities, fit = self._judge_top_down(rows)
+        bins = labels
         for split in self.splits:
             inner_bins, inner, _ = split.rule.judge(rows)
             bins = np.where(np.isin(bins, split.whole), inner_bins + probabilities.shape[1], bins)
@@ -150,7 +151,8 @@ class Model:
         support = np.cbrt(probabilities[is_own], dtype=float) * trust[places[bins]] + 1e-30
         doubt = np.cbrt(others.clip(0).sum(axis=1), dtype=float)
         runner_up = others[:, :-1].argmax(axis=1)
-        return bins, support / (support + doubt), np.where(runner_up == places[bins], -1, ids[runner_up]), fit
+        runner_up = np.where(runner_up == places[bins], -1, ids[runner_up])
+        return bins, support / (support + doubt), runner_up, labels, fit
 
     def _judge_top_down(self, rows: Rows) -> tuple[Ints, Floats, Floats]:
         """As `rule.judge`, but the fit's main topic is settled first: that errs less than going by the best bin."""

@@ -119,7 +119,7 @@ def _model(saved: Saved, settings: Settings) -> Model:
         rule=rule,
         bins=read_bins(saved, n_bins),
         tree=tree,
-        novelty=Novelty.from_saved(saved),
+        novelty=Novelty.from_saved(saved, rule),
         choice=saved["k_choice"] and Choice(**saved["k_choice"]),
         text_fields=tuple(checked_strings(saved["text_fields"])),
         named_keys=named_keys,
