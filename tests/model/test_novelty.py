@@ -40,6 +40,7 @@ def test_measures_match_their_definitions(seed):
         users = (counts[others[labels[others] == labels[row]]] > 0).sum(axis=0)
         expected = [
             (units[others] @ units[row]).sum() / 50,
+            np.average(np.sqrt((counts[others] > 0).sum(axis=0) / 50), weights=np.sqrt(counts[row])),
             np.average(np.log1p(users), weights=np.sqrt(counts[row])),
             (users * idf)[counts[row] > 0].max() / (labels[:50] == labels[row]).sum(),
         ]
@@ -72,10 +73,12 @@ def test_strays_are_novel_though_they_formed_a_cluster(gathered):
     assert roc_auc_score(np.arange(315) >= 300, clusterer.assign(texts).novelty) > 0.99
 
 
-def test_new_documents_of_the_topics_are_as_novel_as_fitted_ones(gathered):
-    rng = np.random.default_rng(1)
-    new = [text for topic in "abc" for text in texts_on(rng, topic, 100)]
-    assert gathered[1].assign(new).novelty.mean() == pytest.approx(0.5, abs=0.1)
+def test_new_documents_of_the_topics_are_as_novel_as_fitted_ones(public_corpora):
+    news = read_corpus(public_corpora / "bbc.jsonl.gz").texts
+    clusterer = TextClusterer(5, outliers=0.05).fit(news[:1200])
+    later = clusterer.assign(news[1200:])
+    assert later.novelty.mean() == pytest.approx(0.5, abs=0.05)
+    assert (later.reason == "outlier").mean() == pytest.approx(0.05, abs=0.025)
 
 
 def test_misfit_has_no_ties_and_outlasts_saving_and_batching(gathered, tmp_path):

@@ -32,23 +32,26 @@ class Familiarity:
         return fitted
 
     def measures(self, counts: Sparse, labels: Ints, is_fitted: Bools) -> Floats:
-        """Three for each row, higher for a familiar one. A fitted row is left out of what it is compared with.
+        """Four for each row, higher for a familiar one. A fitted row is left out of what it is compared with.
 
-        They are its cosine to the whole corpus, the mean log of how many documents of its cluster use each of its
-        terms, and the share of its cluster that uses its most telling term, times that term's IDF.
+        cosine: the mean of its cosines to all documents.
+        currency: the mean, over its terms, of the root of the share of all documents that use the term.
+        support: the mean, over its terms, of log(1 + the documents of its cluster that use the term).
+        best: the highest, over its terms, of the share of its cluster that uses the term, times the term's IDF.
         """
-        measures, uses = np.zeros((len(labels), 3)), self.uses
+        measures, uses = np.zeros((len(labels), 4)), self.uses
         _measure(
             (counts.indptr, counts.indices, counts.data),
             (uses.indptr, uses.indices, uses.data),
             labels.astype(np.int32),
             is_fitted,
+            self._frequencies,
             self._idf,
             self.centre,
             measures,
         )
-        measures[:, 0] /= self.sizes.sum()
-        measures[:, 2] /= self.sizes[labels].clip(1)
+        measures[:, :2] /= self.sizes.sum(), np.sqrt(self.sizes.sum())
+        measures[:, 3] /= self.sizes[labels].clip(1)
         return measures
 
     def to_saved(self) -> Saved:
@@ -70,8 +73,12 @@ class Familiarity:
         return cls(uses=as_sparse(uses), sizes=sizes, centre=centre.astype(np.float32))
 
     @cached_property
+    def _frequencies(self) -> Floats:
+        return np.asarray(self.uses.sum(axis=1))
+
+    @cached_property
     def _idf(self) -> Floats:
-        return np.asarray(1 + np.log(self.sizes.sum() / self.uses.sum(axis=1).clip(1)), np.float32)
+        return np.asarray(1 + np.log(self.sizes.sum() / self._frequencies.clip(1)), np.float32)
 
 
 @kernel
@@ -80,6 +87,7 @@ def _measure(
     uses: tuple[Ints, Ints, Floats],
     labels: Ints,
     is_fitted: Bools,
+    frequencies: Floats,
     idf: Floats,
     centre: Floats,
     measures: Floats,
@@ -87,11 +95,12 @@ def _measure(
     (starts, terms, values), (use_starts, clusters, users) = rows, uses
     for row in range(len(labels)):
         own = np.float32(is_fitted[row])
-        product = length = support = mass = best = 0.0
+        product = length = currency = support = mass = best = 0.0
         for entry in range(starts[row], starts[row + 1]):
             term, weight = terms[entry], np.sqrt(values[entry])
             product += weight * idf[term] * centre[term]
             length += (weight * idf[term]) ** 2
+            currency += weight * np.sqrt(max(frequencies[term] - own, np.float32(0)))
             mass += weight
             low, high = use_starts[term], use_starts[term + 1]
             while high - low > 1:
@@ -101,5 +110,6 @@ def _measure(
                 support += weight * np.log(users[low] - own + np.float32(1))
                 best = max(best, (users[low] - own) * idf[term])
         measures[row, 0] = max(product / np.sqrt(max(length, 1e-30)) - own, 0.0)
-        measures[row, 1] = support / max(mass, 1e-30)
-        measures[row, 2] = best
+        measures[row, 1] = currency / max(mass, 1e-30)
+        measures[row, 2] = support / max(mass, 1e-30)
+        measures[row, 3] = best

@@ -13,12 +13,12 @@ from textclust.saved import Saved, checked_array, prefixed, require, under
 _GAUGED = 2000  # documents: twice the number of quantiles
 _QUANTILES = 1000
 
-# The measures are the rule's fit and the three of `Familiarity`, in standard deviations from the median. Strays that
+# The measures are the rule's fit and the four of `Familiarity`, in standard deviations from the median. Strays that
 # were fitted make their own words topical, and so fit well; hence a measure counts mostly where it is low, and a high
 # one does not make up for it. The weights were chosen on held-out topics and mixed-in strays of the public corpora.
-_WEIGHTS = np.array([5.0, 1.4, 1.2, 0.4])
-_LOW = np.array([-1.5, -1.5, -1.5, 0.0])  # from where each counts in full
-_FIT_SLOPE = 0.4  # orders the documents that are low on no measure
+_WEIGHTS = np.array([10.0, 1.4, 1.0, 1.2, 0.4])
+_LOW = np.array([-1.5, -1.5, -1.5, -1.5, 0.0])  # from where each counts in full
+_FIT_SLOPE = 0.2  # orders the documents that are low on no measure
 _QUARTILE_RANGE = 1.35  # of a normal distribution, in standard deviations
 _NEAR_COPY = 0.7 * np.log(2)  # the support of a text that has 70% of its terms from a cluster's only document
 
@@ -71,10 +71,11 @@ class TermGauge:
     def _measures(self, rule: Rule, features: Features, labels: Ints, fit: Floats) -> tuple[Floats, Bools]:
         """Usable documents by measures, and which of the documents are a much repeated text."""
         is_fitted, rows = find_keys(rule.keys, features.rows.keys())[1], features.row_of[features.usable]
-        cosine, support, best = self.familiarity.measures(features.rows.counts, labels, is_fitted)[rows].T
+        cosine, currency, support, best = self.familiarity.measures(features.rows.counts, labels, is_fitted)[rows].T
         known = features.known_share[features.usable]  # the other terms count as zeros in a mean
         is_repeat = np.isin(labels[rows], self.repeated) & (is_fitted[rows] | (support * known > _NEAR_COPY))
-        return np.column_stack([fit[rows] * known, np.sqrt(cosine * known), support * known, np.sqrt(best)]), is_repeat
+        measures = [fit[rows] * known, np.sqrt(cosine * known), currency * known, support * known, np.sqrt(best)]
+        return np.column_stack(measures), is_repeat
 
 
 @dataclass(frozen=True, eq=False)
