@@ -50,9 +50,9 @@ def test_serial_numbers_are_no_codes_even_where_they_repeat(pattern, n_texts):
     assert codes_in([pattern.format(serial) for serial in serials] + tickets(*[404] * 10)) == {"404"}
 
 
-@pytest.mark.parametrize("text", ["$404", "404.50", "1,404", "404%", "#404", "555-404-0199", "404元"])
-def test_the_digits_of_a_code_in_another_figure_are_no_term(terms_of, text):
-    assert "404" not in terms_of(text, sample=tickets(404))
+@pytest.mark.parametrize("text", ["$404", "404.50", "1,404", "404%", "#404", "555-404-0199", "9.99", "1/3", "12"])
+def test_other_numbers_are_no_terms_though_they_hold_a_code(terms_of, text):
+    assert terms_of(f"cat {text} 404", sample=tickets(404, 503)) == ["cat", "404"]
 
 
 def test_a_name_with_one_number_is_the_bare_name(terms_of):

@@ -42,7 +42,7 @@ def shared_codes(characters: Characters) -> dict[str, str]:
     ids, texts = ids[words.ids], np.repeat(np.arange(len(words)), np.diff(words.starts))
     frequencies = np.bincount(np.unique(texts * len(figures) + ids) % len(figures), minlength=len(figures))
     shapes: dict[str, list[int]] = defaultdict(list)
-    for shape, frequency in zip(_shapes(figures), frequencies.tolist(), strict=True):
+    for shape, frequency in zip(_shapes(figures.tolist()), frequencies.tolist(), strict=True):
         shapes[shape].append(frequency)
     numbers_after = Counter(name for name, hyphen, _ in (figure.partition("-") for figure in figures) if hyphen)
     least, codes = max(_FEWEST, min(_ENOUGH, len(words) / 50), _LEAST_SHARE * len(words)), {}
@@ -144,7 +144,7 @@ def _mark(points: CodePoints, begins: Ints, ends: Ints, hashes: Ints, kinds: NDA
 @kernel
 def _is_code(points: CodePoints, begin: int, end: int, hashes: Ints) -> bool:
     wanted = _hash(points, begin, end)
-    return bool(hashes[min(np.searchsorted(hashes, wanted), len(hashes) - 1)] == wanted)
+    return bool(hashes[np.searchsorted(hashes[:-1], wanted)] == wanted)
 
 
 @kernel
@@ -152,7 +152,7 @@ def _hash(points: CodePoints, begin: int, end: int) -> int:
     """Blind to the case of ASCII letters."""
     code = 0
     for at in range(begin, end):
-        code = (code + np.int64(points[at] | 32)) * 0x2545F4914F6CDD1D  # type: ignore[assignment]
+        code = (code * 1_000_003 + int(points[at] | 32)) % (2**42 - 11)  # a prime, small enough that nothing overflows
     return code
 
 

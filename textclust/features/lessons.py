@@ -46,7 +46,7 @@ class Lessons:
     def from_values(cls, values: dict[str, Any]) -> "Lessons":
         """The reverse of `to_values`. Damaged values raise ValueError, TypeError or KeyError."""
         languages = Languages(**values["languages"])
-        lessons = cls(**values | {"languages": languages})
+        lessons = replace(cls(**values), languages=languages)
         tables = lessons.codes, lessons.fitted_terms, languages.openings
         lists = lessons.found, languages.stemmed, languages.function_words
         if not (

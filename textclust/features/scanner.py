@@ -154,10 +154,10 @@ def _number_words(
         if length == 0:
             ids[word] = BREAK
             continue
-        code = 0
+        code = np.uint64(0)  # the compiler may assume that signed numbers never overflow
         for i in range(length):
-            code = (code + np.int64(points[begin + i])) * 0x2545F4914F6CDD1D  # type: ignore[assignment]
-        slot = (code >> 33) & mask
+            code = (code + np.uint64(points[begin + i])) * np.uint64(0x2545F4914F6CDD1D)
+        slot = np.int64(code >> np.uint64(33)) & mask
         while slots[slot]:
             known = offsets[slots[slot]]
             if offsets[slots[slot] + 1] - known == length + 1:
