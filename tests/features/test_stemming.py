@@ -37,6 +37,8 @@ def test_other_forms_follow_the_fitted_ones(monkeypatch):
     fitted = Analyzer().pinned(["generously"], ["generous"])
     change_stemmer(monkeypatch)
     assert saved_and_loaded(fitted).terms(["generousness"]) == ["generous"]
+    updated = saved_and_loaded(fitted).pinned(["generously", "cats"], ["generous", "cat"])
+    assert saved_and_loaded(updated).terms(["generousness"]) == ["generous"]
 
 
 def test_format_1_is_rescued_by_its_spellings(monkeypatch):

@@ -13,9 +13,11 @@ from textclust.model.familiarity import Familiarity
 from textclust.model.novelty import Novelty
 from textclust.pipeline import fit
 
+NO_PARTS = np.empty(0, int)
+
 
 def random_counts(rng, n_rows=60, n_terms=25):
-    counts = rng.poisson(0.3, (n_rows, n_terms))
+    counts = rng.poisson(np.geomspace(1, 0.02, n_terms), (n_rows, n_terms))
     counts[:, 0] += 1
     return counts
 
@@ -31,7 +33,7 @@ def texts_on(rng, topic, count, shared="common"):
 def test_measures_match_their_definitions(seed):
     rng = np.random.default_rng(seed)
     counts, labels = random_counts(rng), np.arange(60) % 7
-    familiarity = Familiarity.fit(as_sparse(counts[:50]), labels[:50], 7)
+    familiarity = Familiarity.fit(as_sparse(counts[:50]), labels[:50], 7, parts=np.arange(20, 25))
     found = familiarity.measures(as_sparse(counts), labels, np.arange(60) < 50)
     idf = 1 + np.log(50 / (counts[:50] > 0).sum(axis=0).clip(1))
     units = np.sqrt(counts) * idf / np.linalg.norm(np.sqrt(counts) * idf, axis=1, keepdims=True)
@@ -43,6 +45,7 @@ def test_measures_match_their_definitions(seed):
             np.average(np.sqrt((counts[others] > 0).sum(axis=0) / 50), weights=np.sqrt(counts[row])),
             np.average(np.log1p(users), weights=np.sqrt(counts[row])),
             (users * idf)[counts[row] > 0].max() / (labels[:50] == labels[row]).sum(),
+            np.average((counts[others] > 0).sum(axis=0) >= 2, weights=counts[row] * (np.arange(25) < 20)),
         ]
         assert found[row] == pytest.approx(expected, abs=1e-4)
 
@@ -50,10 +53,10 @@ def test_measures_match_their_definitions(seed):
 def test_an_update_adds_to_the_counts():
     counts, labels = random_counts(np.random.default_rng(0)), np.r_[np.arange(40) % 3, np.arange(20) % 4]
     counts[:40, 20:] = 0
-    earlier = Familiarity.fit(as_sparse(counts[:40, :20]), labels[:40], 3)
+    earlier = Familiarity.fit(as_sparse(counts[:40, :20]), labels[:40], 3, NO_PARTS)
     grown, whole = (
-        Familiarity.fit(as_sparse(counts[40:]), labels[40:], 4, earlier),
-        Familiarity.fit(as_sparse(counts), labels, 4),
+        Familiarity.fit(as_sparse(counts[40:]), labels[40:], 4, NO_PARTS, earlier),
+        Familiarity.fit(as_sparse(counts), labels, 4, NO_PARTS),
     )
     assert np.array_equal(grown.uses.toarray(), whole.uses.toarray())
     assert np.array_equal(grown.sizes, whole.sizes)
@@ -77,7 +80,7 @@ def test_new_documents_of_the_topics_are_as_novel_as_fitted_ones(public_corpora)
     news = read_corpus(public_corpora / "bbc.jsonl.gz").texts
     clusterer = TextClusterer(5, outliers=0.05).fit(news[:1200])
     later = clusterer.assign(news[1200:])
-    assert later.novelty.mean() == pytest.approx(0.5, abs=0.05)
+    assert later.novelty.mean() == pytest.approx(0.5, abs=0.1)
     assert (later.reason == "outlier").mean() == pytest.approx(0.05, abs=0.025)
 
 

@@ -33,6 +33,7 @@ _FIRST_UNSTEMMED_SIGN = "\u2600"  # emoji and the scripts of East Asia
 _CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'(?=\w\w)|'(?:s|re|ve|ll|d|m)$")
 _REMEMBERED = 400_000  # spellings
 _memories: "WeakKeyDictionary[Analyzer, dict[str, str]]" = WeakKeyDictionary()  # kept apart, so never pickled
+_corpora: "WeakKeyDictionary[Analyzer, tuple[list[str], list[str]]]" = WeakKeyDictionary()  # spellings and terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,8 @@ class Analyzer:
         wanted = set(vocabulary_terms)
         pairs = zip(spellings, self.terms(spellings), strict=True)
         kept = {spelling: term for spelling, term in pairs if term in wanted}
-        return self._pinned(list(kept), list(kept.values()), stemmer_version(self._from_nltk))
+        version = self._lessons.stemmer if self._renamed else stemmer_version(self._from_nltk)  # as after an update
+        return self._pinned(list(kept), list(kept.values()), version)
 
     def learned(self) -> dict[str, Any]:
         """What `adapted_to` and `pinned` added, as JSON values."""
@@ -112,8 +114,10 @@ class Analyzer:
 
     def terms(self, spellings: Sequence[str]) -> list[str]:
         """The term of each spelling, or an empty string where it has none."""
-        if len(spellings) > _REMEMBERED // 4:  # a whole corpus at once
-            return self._look_up(spellings)
+        if len(spellings) > _REMEMBERED // 4:  # a whole corpus at once, which `pinned` will ask for again
+            if self not in _corpora or _corpora[self][0] != spellings:
+                _corpora[self] = list(spellings), self._look_up(spellings)
+            return list(_corpora[self][1])
         # Batch after batch brings mostly the same words.
         known = _memories.get(self)
         if known is None or len(known) > _REMEMBERED:

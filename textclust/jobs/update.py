@@ -42,7 +42,8 @@ def update(model: Model, documents: Documents | Sample, threads: int = 1, extras
         growth = grow(replace(model, encoder=encoder), features, threads)
     with stage("describing"):
         grown = Renewal(before=model, growth=growth, sample=sample, features=features, identify=extras.identify).model()
-        grown = replace(grown, model_id=digest(grown.rule, (grown.unedited or grown.tree).paths))
+        model_id = digest(grown.rule, (grown.unedited or grown.tree).paths)
+        grown = replace(grown, model_id=model_id, novelty=model.novelty.updated(grown.rule, features))
         return Result.of(grown, sample, features, threads)
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from textclust.arrays import Bools, Floats, Ints, Sparse, as_sparse, cluster_sums, unit_rows, with_values
 from textclust.compiled import kernel
 from textclust.saved import Saved, checked_array, require
+from textclust.weighting import presence
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,36 +17,41 @@ class Familiarity:
     uses: Sparse  # terms by clusters: the documents that use the term
     sizes: Floats  # documents in each cluster
     centre: Floats  # the sum of the documents' unit TF-IDF rows
+    parts: Ints  # the terms that are parts of words
 
     @classmethod
-    def fit(cls, counts: Sparse, labels: Ints, n_clusters: int, earlier: "Familiarity | None" = None) -> "Familiarity":
+    def fit(
+        cls, counts: Sparse, labels: Ints, n_clusters: int, parts: Ints, earlier: "Familiarity | None" = None
+    ) -> "Familiarity":
         """`earlier` stands for more documents, over the first of these terms and clusters."""
-        uses = cluster_sums(with_values(counts, np.ones_like(counts.data)), labels, n_clusters).T
+        uses = cluster_sums(presence(counts), labels, n_clusters).T
         sizes, centre = np.bincount(labels, minlength=n_clusters).astype(float), np.zeros(len(uses), np.float32)
         if earlier is not None:
             n_terms, n_earlier = earlier.uses.shape
             uses[:n_terms, :n_earlier] += earlier.uses.toarray()
             sizes[:n_earlier] += earlier.sizes
             centre[:n_terms] = earlier.centre
-        fitted = cls(uses=as_sparse(uses), sizes=sizes, centre=centre)
+        fitted = cls(uses=as_sparse(uses), sizes=sizes, centre=centre, parts=parts)
         centre += unit_rows(with_values(counts, np.sqrt(counts.data) * fitted._idf.take(counts.indices))).sum(axis=0)
         return fitted
 
     def measures(self, counts: Sparse, labels: Ints, is_fitted: Bools) -> Floats:
-        """Four for each row, higher for a familiar one. A fitted row is left out of what it is compared with.
+        """Five for each row, higher for a familiar one. A fitted row is left out of what it is compared with.
 
         cosine: the mean of its cosines to all documents.
         currency: the mean, over its terms, of the root of the share of all documents that use the term.
         support: the mean, over its terms, of log(1 + the documents of its cluster that use the term).
         best: the highest, over its terms, of the share of its cluster that uses the term, times the term's IDF.
+        shared: the share of its words that two documents use, as they must for a new row's word to be known.
         """
-        measures, uses = np.zeros((len(labels), 4)), self.uses
+        measures, uses = np.zeros((len(labels), 5)), self.uses
         _measure(
             (counts.indptr, counts.indices, counts.data),
             (uses.indptr, uses.indices, uses.data),
             labels.astype(np.int32),
             is_fitted,
             self._frequencies,
+            self._is_word,
             self._idf,
             self.centre,
             measures,
@@ -57,7 +63,7 @@ class Familiarity:
     def to_saved(self) -> Saved:
         uses = self.uses
         table = {"uses": uses.data, "columns": uses.indices, "starts": uses.indptr}
-        return table | {"sizes": self.sizes, "centre": self.centre}
+        return table | {"sizes": self.sizes, "centre": self.centre, "parts": self.parts}
 
     @classmethod
     def from_saved(cls, saved: Saved, n_terms: int, n_clusters: int) -> "Familiarity":
@@ -69,8 +75,13 @@ class Familiarity:
             checked_array(saved, "sizes", "real", n_clusters),
             checked_array(saved, "centre", "real", n_terms),
         )
+        parts = checked_array(saved, "parts", "whole", None)
         require((data >= 0).all() and (sizes >= 0).all() and sizes.any())
-        return cls(uses=as_sparse(uses), sizes=sizes, centre=centre.astype(np.float32))
+        return cls(uses=as_sparse(uses), sizes=sizes, centre=centre.astype(np.float32), parts=parts)
+
+    @cached_property
+    def _is_word(self) -> Bools:
+        return np.isin(np.arange(len(self.centre)), self.parts, invert=True)
 
     @cached_property
     def _frequencies(self) -> Floats:
@@ -88,6 +99,7 @@ def _measure(
     labels: Ints,
     is_fitted: Bools,
     frequencies: Floats,
+    is_word: Bools,
     idf: Floats,
     centre: Floats,
     measures: Floats,
@@ -95,12 +107,14 @@ def _measure(
     (starts, terms, values), (use_starts, clusters, users) = rows, uses
     for row in range(len(labels)):
         own = np.float32(is_fitted[row])
-        product = length = currency = support = mass = best = 0.0
+        product = length = currency = support = mass = best = words = shared = 0.0
         for entry in range(starts[row], starts[row + 1]):
             term, weight = terms[entry], np.sqrt(values[entry])
             product += weight * idf[term] * centre[term]
             length += (weight * idf[term]) ** 2
             currency += weight * np.sqrt(max(frequencies[term] - own, np.float32(0)))
+            words += values[entry] * is_word[term]
+            shared += values[entry] * (is_word[term] and frequencies[term] - own >= 2)
             mass += weight
             low, high = use_starts[term], use_starts[term + 1]
             while high - low > 1:
@@ -113,3 +127,4 @@ def _measure(
         measures[row, 1] = currency / max(mass, 1e-30)
         measures[row, 2] = support / max(mass, 1e-30)
         measures[row, 3] = best
+        measures[row, 4] = shared / words if words else 1
