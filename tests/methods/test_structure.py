@@ -81,3 +81,9 @@ def test_a_known_label_on_another_topics_cluster_has_strayed(planted):
     assert strayed_clusters(task, labels).tolist() == [False, False, False]
     labels[[1, 4]] = 2
     assert strayed_clusters(task, labels).tolist() == [False, False, True]
+
+
+def test_blobs_are_clear_and_one_cloud_is_weak():
+    cloud = np.random.default_rng(0).normal(size=(300, 5))
+    assert fit(cloud, 3, as_counts=False).structure == "weak"
+    assert fit(cloud + 10 * np.eye(3, 5)[np.arange(300) % 3], 3, as_counts=False).structure == "clear"

@@ -13,6 +13,7 @@ from textclust.progress import stage
 from textclust.weighting import smoothing
 
 LANES = 192  # clusters swept side by side: more would push the table out of the cache
+_KNOWN_SHARE = 0.1  # of an average cluster: enough for a few known documents to hold theirs while it grows
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def sequential_members(families: Sequence[Family], units: Units, rng: np.random.
     for family in families:
         counts = [min(max(count, units.n_known), len(units)) for count in family.cluster_counts]
         if counts:
-            rows = units.merge(family.rows, min(counts), known_share=0.1)
+            rows = units.merge(family.rows, min(counts), known_share=_KNOWN_SHARE)
             term_totals = None if family.by_cosine else rows.sum(axis=0)
             # Seeds are drawn before the work is split, so the number of threads changes nothing.
             tasks += [(rows, term_totals, group, rng.spawn(1)[0]) for group in _pack(counts)]

@@ -9,8 +9,9 @@ from textclust.ensemble.sweeps import sweep
 from textclust.ensemble.units import Units
 
 _VECTOR = 16  # float32 lanes in the widest registers
-_SETTLED = 0.01  # the share of rows that may still move
+_SETTLED = 0.01  # once a smaller share of the rows moves, further sweeps change little that the consensus keeps
 _ROWS_PER_CLUSTER = 100  # enough to find the clusters
+_FEWEST_ROWS = 2000  # sweeps over fewer are cheap anyway
 
 
 class Runs:
@@ -51,13 +52,13 @@ class Runs:
         """
         counts, n_known = np.diff(self._offsets), self._units.n_known
         stages = [len(self.labels)]
-        while stages[0] // 2 >= max(_ROWS_PER_CLUSTER * counts.max(), 2000):
+        while stages[0] // 2 >= max(_ROWS_PER_CLUSTER * counts.max(), _FEWEST_ROWS):
             stages.insert(0, stages[0] // 2)
         # With known classes most rows join one by one, so that clusters grow from those and not from noise.
         n_placed = min(stages[0] - n_known, 2 * counts.max()) if n_known else stages[0]
         start = np.column_stack([(n_known + rng.permutation(n_placed)) % count for count in counts])
         self.place(np.vstack([np.tile(np.arange(n_known)[:, None], len(counts)), start]))
-        self.improve(5 if len(stages) > 1 else 8, stages[0])
+        self.improve(5 if len(stages) > 1 else 8, stages[0])  # fewer sweeps where later stages add theirs
         for n_rows in stages[1:]:
             self.improve(2, n_rows)
         return self.labels

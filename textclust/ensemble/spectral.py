@@ -6,7 +6,7 @@ from scipy import sparse
 from textclust.arrays import Floats, Ints, Sparse, as_sparse, to_dense
 from textclust.compiled import kernel
 
-_LARGEST_EXACT = 300  # columns of H
+_LARGEST_EXACT = 300  # columns of H; beyond this, block iteration is faster than a full decomposition
 
 
 def hypergraph(members: Ints, balanced: bool = False) -> Sparse:

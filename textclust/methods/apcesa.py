@@ -7,6 +7,7 @@ import numpy as np
 from textclust.affinity import Constraints, find_exemplars
 from textclust.arrays import Bools, Ints, unit_rows
 from textclust.ensemble import Units, hypergraph, lloyd_members, refine, select_members, spectral_embedding
+from textclust.ensemble.refinement import SIZE_PRIOR, UNEQUAL_SIZE_PRIOR
 from textclust.methods.families import first_members, second_members, with_embedding_members
 from textclust.methods.joining import count_spares, join_clusters
 from textclust.methods.joint import refine_jointly
@@ -40,6 +41,7 @@ def apcesa(task: Task, recipe: Recipe = DEFAULT) -> Outcome:
     members, second_round = _members(task, recipe)
     kept = select_members(members, seed=task.seed) if task.select else np.arange(len(members))
 
+    # 2 to 5. Find the members' consensus, with spare clusters if the topics are unequal.
     n_spares = count_spares(task, members[kept[second_round[kept]]])
     outcome = consensus(members[kept], task.k + n_spares, task.constraints, task.seed, recipe)
     if recipe.reweight and task.rows.counts is not None:
@@ -91,8 +93,10 @@ def _members(task: Task, recipe: Recipe) -> tuple[Ints, Bools]:
 
 def _polish(task: Task, members: Ints, labels: Ints) -> Ints:
     with stage("polishing"):
+        size_prior = SIZE_PRIOR
         if labels.max() >= task.k:
-            labels = join_clusters(task.rows.counts, members, labels, task.k)
+            labels, size_prior = join_clusters(task.rows.counts, members, labels, task.k), UNEQUAL_SIZE_PRIOR
         if task.rows.vectors is not None:
             return refine_jointly(task, labels)
-        return refine(task.rows.counts, labels, task.k, Units.of(len(task.rows), task.constraints))
+        units = Units.of(len(task.rows), task.constraints)
+        return refine(task.rows.counts, labels, task.k, units, size_prior=size_prior)

@@ -18,6 +18,7 @@ Finding = Literal["beyond chance", "chance", "unknown"]
 _WORDS_PER_ROW = 50  # more would let a few long documents decide
 _ENTRIES = 12_000  # every public corpus tried is then over 10 standard deviations from its shuffle
 _DEVIATIONS = 4.0  # shuffled corpora stay within 3
+_JOINED_WORDS = 1.08  # words such as "e-mail" add up to this much in shuffled text; real text adds a fifth or more
 _FEWEST_ROWS = 50  # fewer can hold topics of two or three documents, which no test would see
 
 
@@ -39,7 +40,7 @@ def compare_with_chance(task: Task) -> Finding:
     expected = _shared_pairs(uses, weights)
     # Both are sums of rare events, whose variance is the sum of their squared weights. One event is always possible.
     margin = _DEVIATIONS * np.sqrt(2 * _shared_pairs(uses, weights**2) + weights.max(initial=0) ** 4)
-    if found > expected + margin:
+    if found > _JOINED_WORDS * expected + margin:
         return "beyond chance"
     is_decisive = expected > margin and len(task.rows) >= _FEWEST_ROWS and task.rows.vectors is None
     return "chance" if is_decisive else "unknown"

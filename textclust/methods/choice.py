@@ -10,13 +10,14 @@ from textclust.methods.families import vector_views, word_views
 from textclust.methods.rows import Rows, Task
 from textclust.scores import ari
 
-_RUNS = 56  # with fewer, the choice moves by over 15% from seed to seed
+_RUNS = 56  # with 32, the falls at small counts are too noisy to tell a peak from a slope
 _LARGEST_RUN = 128  # clusters; finer topics are left to the level below
 _SPACING = -0.35  # the runs' counts are evenly spaced in this power: small runs are cheap, and vary the most
-_FEWEST_ROWS, _MOST_ROWS = 2000, 6000  # more rows cost time and hardly move the choice
+_FEWEST_ROWS, _MOST_ROWS = 2000, 6000  # enough for a hundred topics; more would cost as much as the fit
 _ENTRIES = 300_000  # of the matrix; long documents show their topics in fewer rows
-_SHARPNESS = 20  # lets a fall of a third outweigh all other counts, while the falls of a slope only average out
-_STEP = 3  # between levels; one of three such levels is near the best count on every corpus tried
+_SHARPNESS = 28  # lets a fall of a third outweigh all other counts, while the falls of a slope only average out
+_FEW_TOPICS = 0.4  # times the cube root of the rows: 4 for a thousand, 11 for twenty thousand
+_STEP = 3  # between levels; one of three such levels is near the best count on the benchmark corpora
 _FEWEST_FOR_THEMES = 8  # fewer topics are taken in at a glance
 _ROWS_PER_SUBTOPIC = 20  # smaller ones are mostly chance
 
@@ -72,7 +73,7 @@ def counts_around(choice: Choice, task: Task) -> tuple[int, ...]:
     """The counts of up to three levels, coarsest first: themes, the chosen topics, and subtopics."""
     k, candidates = choice.chosen, np.array(choice.candidates)
     counts = [k]
-    if k >= _FEWEST_FOR_THEMES and (is_coarser := (candidates >= k / 5) & (candidates <= k / 2)).any():
+    if k >= _FEWEST_FOR_THEMES and (is_coarser := (candidates >= k / 5) & (candidates <= k / 1.6)).any():
         counts.insert(0, _weighted_middle(candidates[is_coarser], np.array(choice.evidence)[is_coarser]))
     finer = min(_STEP * k, len(Units.of(len(task.rows), task.constraints)) // _ROWS_PER_SUBTOPIC)
     if k > 1 and finer >= 2 * k:
@@ -105,8 +106,8 @@ def _evidence(members: Ints, candidates: Ints, n_rows: int) -> Floats:
     falls = np.log(values[candidates - 1] / values[candidates]) + 1e-9
     agreement = _agreement(members, candidates)
     # A large corpus falls steeply after its few broad themes too. Those belong to the level above the main one.
-    is_fine_enough = np.minimum(9 * candidates / np.sqrt(n_rows), 1) ** 3
-    log_evidence = np.log(falls * agreement) + _SHARPNESS * falls * np.sqrt(agreement) * is_fine_enough
+    fineness = np.minimum(candidates / (_FEW_TOPICS * np.cbrt(n_rows)), 1) ** 4
+    log_evidence = np.log(falls * agreement) + _SHARPNESS * falls * np.sqrt(agreement) * fineness
     return np.asarray(np.exp(log_evidence - log_evidence.max()), np.float64)
 
 

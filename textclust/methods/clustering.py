@@ -13,7 +13,7 @@ from textclust.affinity import Constraints
 from textclust.arrays import Ints
 from textclust.ensemble import Units, fill_empty_clusters
 from textclust.errors import InputError, check_whole
-from textclust.methods.apcesa import PAPER, apcesa
+from textclust.methods.apcesa import PAPER, Recipe, apcesa
 from textclust.methods.chance import Finding, compare_with_chance
 from textclust.methods.choice import Choice, choose_k, counts_around
 from textclust.methods.nesting import divide_into, group_into, nest_together
@@ -27,8 +27,10 @@ from textclust.scores import anmi
 
 MAX_CLUSTERS = 2000
 MAX_MEMBERS = 1000
-CLEAR_QUALITY = 0.35  # shuffled corpora stay below it, and so do those whose clusters mostly miss the known topics
+CLEAR_QUALITY = 0.35  # corpora whose clusters mostly miss the known topics stay below it
+_CLEAR_POINTS_QUALITY = 0.8  # points have no words to shuffle, and runs agree up to 0.7 on how to cut one round cloud
 _SIDE_MEMBERS = 12  # for themes and subtopics, which the main level steadies
+_SIDE_RECIPE = Recipe(max_points=200)  # with so few members, AP on more points would take most of the time
 
 Method = Callable[[Task], Outcome]
 METHODS: dict[str, Method] = {
@@ -101,7 +103,7 @@ def cluster_rows(task: Task, method: Method) -> Clustering:
         levels = [replace(level, labels=number_by_size(level.labels)) for level in levels]
         levels = [replace(level, quality=cluster_quality(task, level)) for level in levels]
         levels[main] = replace(levels[main], strayed=strayed_clusters(task, levels[main].labels))
-    return Clustering(levels=levels, main=main, structure=_verdict(finding, levels[main]), choice=choice)
+    return Clustering(levels=levels, main=main, structure=_verdict(task, finding, levels[main]), choice=choice)
 
 
 def _choose(task: Task, method: Method, finding: Finding) -> Choice | None:
@@ -121,7 +123,7 @@ def _levels_around(choice: Choice, task: Task, method: Method) -> tuple[list[Out
     main = _fit_level(replace(task, n_clusters=choice.chosen), method)
     counts = counts_around(choice, task) if method is apcesa else (choice.chosen,)
     side_task = replace(task, n_members=min(task.n_members or _SIDE_MEMBERS, _SIDE_MEMBERS))
-    others = [apcesa(_with_links_only(side_task, count)) for count in counts if count != choice.chosen]
+    others = [apcesa(_with_links_only(side_task, count), _SIDE_RECIPE) for count in counts if count != choice.chosen]
     themes = [group_into(level, main) for level in others if level.n_clusters < choice.chosen]
     subtopics = [divide_into(task, main, level) for level in others if level.n_clusters > choice.chosen]
     return [*themes, main, *subtopics], len(themes)
@@ -145,11 +147,14 @@ def _with_links_only(task: Task, count: int | None) -> Task:
     return replace(task, n_clusters=count, constraints=links)
 
 
-def _verdict(finding: Finding, main: Outcome) -> Structure:
+def _verdict(task: Task, finding: Finding, main: Outcome) -> Structure:
     assert main.quality is not None
     if finding == "chance":
         return "none"
-    return "clear" if finding != "unknown" and main.quality[main.labels].mean() >= CLEAR_QUALITY else "weak"
+    if finding == "unknown" and task.rows.vectors is None:
+        return "weak"
+    floor = _CLEAR_POINTS_QUALITY if finding == "unknown" else CLEAR_QUALITY
+    return "clear" if main.quality[main.labels].mean() >= floor else "weak"
 
 
 def _check_count(task: Task, k: int | None) -> None:

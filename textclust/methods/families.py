@@ -12,6 +12,7 @@ from textclust.methods.rows import Task
 from textclust.weighting import shares, tfidf, topical_weights, weigh_terms, without_traces
 
 TRACE = 0.01  # dropping weights below this share of a long text costs no quality, and a third of the time
+_WEIGHT_POWER = 0.75  # softens the draft's weights, so that the second round can still overrule it
 
 
 class View(NamedTuple):
@@ -50,7 +51,7 @@ def with_embedding_members(task: Task, members: Ints, units: Units, rng: np.rand
 
 def second_members(task: Task, draft: Ints, n_members: int, units: Units, rng: np.random.Generator) -> Ints:
     """Fresh members on terms weighted by what they say about a draft clustering, which mutes style and filler."""
-    weights = topical_weights(task.rows.counts, draft, int(draft.max()) + 1) ** 0.75
+    weights = topical_weights(task.rows.counts, draft, int(draft.max()) + 1) ** _WEIGHT_POWER
     rows = without_traces(weigh_terms(task.rows.counts, weights), TRACE)
     third = n_members // 3
     return _run(task, [_by_divergence(rows), _by_cosine(rows)], [n_members - third, third], units, rng)

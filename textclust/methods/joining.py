@@ -10,8 +10,8 @@ from textclust.ensemble import hypergraph
 from textclust.methods.rows import Task
 from textclust.weighting import topical_weights, weigh_terms
 
-_UNEQUAL = 0.82  # the deviation of sizes over their mean; below it, joining mostly merges true topics that are akin
-_SPARE_SHARE, _MOST_SPARES = 0.75, 100  # more find no further small topics
+_UNEQUAL = 0.86  # the deviation of sizes over their mean; below it, joining mostly merges true topics that are akin
+_SPARE_SHARE, _MOST_SPARES = 0.75, 100  # half as many again often miss a small topic; the cap bounds AP's time
 _SIZE_POWER = 0.2  # a slight preference for joining small clusters, so that no handful of strays holds one
 
 

@@ -7,13 +7,13 @@ from textclust.ensemble.refinement import SIZE_PRIOR, keep_clusters
 from textclust.methods.rows import Task
 from textclust.methods.rule import SHARPNESS, TermRule
 
-_DIMENSIONS = 128  # a third of a small model's, with no loss of quality
+_DIMENSIONS = 128  # k-means is faster on these than on all, and no worse
 _ROUNDS = 6  # all rows move at once, which settles more slowly than moving one at a time
 _TEMPER = 0.09  # the dimensions of an embedding are far from independent witnesses
 
 
 def main_directions(embeddings: Floats) -> Floats:
-    """Unit rows in the leading principal components, where k-means is faster and no worse."""
+    """Unit rows in the leading principal components."""
     centred = embeddings - embeddings.mean(axis=0)
     return unit_rows(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_DIMENSIONS:])
 

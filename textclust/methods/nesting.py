@@ -9,7 +9,7 @@ from textclust.ensemble import Units, keep_clusters
 from textclust.methods.rows import Outcome, Task
 from textclust.methods.rule import Rule
 
-_ROUNDS = 3  # hardly a row moves after that
+_ROUNDS = 3  # as in the polish: all rows move at once, so one round does not settle them
 _PARENTS_SAY = 1.1  # against the finer level's 1: less costs the coarse level its quality, and more the fine one
 
 

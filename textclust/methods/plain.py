@@ -19,7 +19,7 @@ def ap(task: Task, fast: bool = False) -> Outcome:
             None if task.n_clusters is None else min(task.k, len(set(row_keys(points).tolist()))),
             constraints=task.constraints,
             fast=fast,
-            damping=0.9,
+            damping=0.9,  # texts are all nearly equally far apart, which makes less damped messages swing
             seed=task.seed,
             shortcuts=True,
         )

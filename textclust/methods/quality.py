@@ -9,7 +9,7 @@ from textclust.ensemble import Units
 from textclust.methods.families import first_members
 from textclust.methods.rows import Outcome, Task
 
-_WITNESSES = 6  # two of each family; more move a cluster's quality by about 0.02
+_WITNESSES = 6  # two of each family: cheap beside the methods that have no such runs of their own
 
 
 def cluster_quality(task: Task, outcome: Outcome) -> Floats:
