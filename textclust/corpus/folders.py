@@ -36,6 +36,7 @@ _BOOKKEEPING = {  # files that lie beside those of a format
 _MAILDIR = re.compile(r"(?<![^/])(cur|new|tmp)/")
 _PARTITION = re.compile(r"(?<![^/])([^/=]+)=([^/]*)(?=/)")  # as Spark and Arrow name their folders
 _SURVEYED_BYTES = 2_000_000  # of a member of an archive: two blocks of bz2
+_DOCUMENT = FORMATS["document"]
 _PLAIN = {"document", "html"}
 _PROBED_FILES = 5  # of each format, to learn its fields
 
@@ -112,8 +113,10 @@ def open_document(blob: Blob, format: Format, options: ReadOptions) -> Contents:
 def _identified(name: str, blob: Blob, size: int, options: ReadOptions, skipped: dict[str, str]) -> Iterator[_File]:
     format, blob = (None, blob) if _NOT_TEXT.fullmatch(content_suffix(name)) else identify(blob, options)
     if format:
-        is_plain_text = format is TEXT and not options.input_format and blob.suffix not in BY_SUFFIX
-        yield _File(name, blob, FORMATS["document"] if is_plain_text else format, size)
+        is_plain_text = (
+            format is TEXT and not options.input_format and BY_SUFFIX.get(blob.suffix, _DOCUMENT).is_document
+        )
+        yield _File(name, blob, _DOCUMENT if is_plain_text else format, size)
     else:
         skipped[name] = "not text"
 
@@ -134,7 +137,7 @@ def _sort_out(files: list[_File], skipped: dict[str, str], is_archive: bool) -> 
         skipped |= {file.id: "text files beside tables" for file in documents}
         return [], tables
     skipped |= {file.id: "tables among text files" for file in tables if file.id not in doubtful}
-    files = [replace(file, format=FORMATS["document"]) if file.id in doubtful else file for file in files]
+    files = [replace(file, format=_DOCUMENT) if file.id in doubtful else file for file in files]
     return [file for file in files if file.id not in skipped], []
 
 

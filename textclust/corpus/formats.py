@@ -67,7 +67,7 @@ def identify(blob: Blob, options: ReadOptions) -> tuple[Format | None, Blob]:
             ), blob
     if by_suffix and (is_zip(start) or (by_suffix.signature and not by_suffix.is_binary)):
         return by_suffix, blob
-    if options.encoding and (b"\0" not in start or detect_encoding([start], blob.name) or "16" in options.encoding):
+    if options.encoding and (b"\0" not in start or detect_encoding([start], blob.name)):
         encoding: str | None = codec_name(options.encoding)
     else:
         encoding = detect_encoding([start] if len(start) < START_BYTES else blob.chunks(262_144), blob.name)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from operator import length_hint
 from typing import Any, TypeAlias
 
 from textclust.corpus import limits
@@ -28,7 +29,8 @@ def open_records(blob: Blob, format: Format, expected: Expectation) -> Table:
     first = next(record_lists(file, format), [])
     lists = partial(_read_lists, blob, format, expected.options)
     form = file.hints.form or format.name
-    return records_table(blob.name, form, first, [lists], expected.fields, file.hints)
+    fields = expected.options.named_fields() if file.hints.texts else expected.fields  # it needs no fitted ones
+    return records_table(blob.name, form, first, [lists], fields, file.hints)
 
 
 def record_lists(file: RecordFile, format: Format) -> Iterator[list[Record]]:
@@ -37,7 +39,7 @@ def record_lists(file: RecordFile, format: Format) -> Iterator[list[Record]]:
     with read_errors(file.name):
         for record in format.records(file):
             records.append(record)
-            size += sum(len(value) for value in record.values() if isinstance(value, str))
+            size += sum(map(length_hint, record.values()))
             if len(records) == _LIST_RECORDS or size >= _LIST_CHARACTERS:
                 yield records
                 records, size = [], 0

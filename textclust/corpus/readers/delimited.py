@@ -17,7 +17,7 @@ from textclust.arrays import Ints
 from textclust.corpus import limits
 from textclust.corpus.documents import Counts
 from textclust.corpus.header import Expectation, Header, find_header
-from textclust.corpus.readers.frames import data_rows
+from textclust.corpus.readers.frames import data_rows, first_rows
 from textclust.corpus.streams import read_errors
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.corpus.text_file import Span, TextFile, whole_lines
@@ -72,12 +72,13 @@ def _layout(head: bytes, separator: str, expected: Expectation, name: str) -> La
     usual_width = Counter(line.count(b"\t") + 1 for line in head.split(b"\n") if line.strip()).most_common(1)
     head = _requoted(head, separator, usual_width[0][0] if usual_width else 0)
     lines, widths = _shape(head, separator)
-    width = int(widths[:SAMPLE_ROWS].max())
+    width = int(widths[: 2 * SAMPLE_ROWS].max())
     if width > limits.MAX_COLUMNS and len(widths) > 1 and widths.min() == 1:  # the commas of a long text
         return _layout(b"\n", ONE_COLUMN, expected, name)
     limits.check_column_count(width, name)
-    grid = _parsed(head, separator, width, name).head(SAMPLE_ROWS).fill_null("").rows()
-    rows = {int(line) + 1: row[:n] for line, n, row in zip(lines, widths, grid, strict=False) if "".join(row).strip()}
+    rows = {
+        int(lines[at]) + 1: row[: widths[at]] for at, row in first_rows(_parsed(head, separator, width, name)).items()
+    }
     header = find_header(rows, expected, name)
     width = len(header.sample)
     body = list(rows.values())[header.n_titles :]

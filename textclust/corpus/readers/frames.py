@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
 from textclust.corpus import limits
@@ -17,13 +18,20 @@ if TYPE_CHECKING:
     import polars as pl
 
 _Frames: TypeAlias = Callable[[Sequence[str]], Iterator["pl.DataFrame"]]
+_FILLED = r"[^\s`]"  # the fence of a table that was copied from a chat is no row
+
+
+def first_rows(grid: "pl.DataFrame") -> dict[int, tuple[str, ...]]:
+    """The first rows that are not blank, by their place."""
+    filled = ((place, row) for place, row in enumerate(grid.fill_null("").iter_rows()) if "".join(row).strip())
+    return dict(islice(filled, SAMPLE_ROWS))
 
 
 def data_rows(frame: "pl.DataFrame", names: Sequence[str], file: str, counts: Counts) -> "pl.DataFrame":
     """A grid of strings without its blank rows, and without the header where joined files repeat it."""
     import polars as pl
 
-    filled = frame.filter(pl.any_horizontal(pl.all().str.contains(r"\S"))) if frame.width else frame
+    filled = frame.filter(pl.any_horizontal(pl.all().str.contains(_FILLED))) if frame.width else frame
     counts["blank rows skipped", file] += frame.height - filled.height
     if len(names) < 2 or names[0] == "1" or not filled.to_series().str.ends_with(names[0]).any():
         return filled

@@ -14,7 +14,7 @@ from textclust.corpus.archives import is_zip
 from textclust.corpus.documents import Counts, ReadOptions
 from textclust.corpus.header import Expectation, find_header
 from textclust.corpus.names import TEXT, listed, matching_columns, name_key, usual_columns
-from textclust.corpus.readers.frames import data_rows
+from textclust.corpus.readers.frames import data_rows, first_rows
 from textclust.corpus.streams import Blob, read_errors
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.corpus.text_file import Span, open_text
@@ -55,8 +55,7 @@ def _open(blob: Blob, open_book: Callable[[Counts], _Book], expected: Expectatio
     for sheet in named:
         grid, is_hidden = book.load(sheet)
         hidden += [sheet] * is_hidden
-        first = enumerate(grid.head(SAMPLE_ROWS).fill_null("").iter_rows(), 1)
-        rows = {number: row for number, row in first if "".join(row).strip()}
+        rows = {place + 1: row for place, row in first_rows(grid).items()}
         if not rows or (len(named) > 1 and (expected.options.header_row or 0) not in (0, *rows)):
             continue
         header = find_header(rows, expected, blob.name)
