@@ -301,14 +301,14 @@ def test_breakdowns_and_paper(page):
 
 def test_a_known_topic_stands_beside_the_cluster_that_holds_most_of_it(open_report, make_run):
     summary, documents = make_run(2, places=[0] * 50 + [1] * 2)
-    labels = ["church"] * 30 + ["no church"] * 21 + ["church"]
+    labels = ["church"] * 30 + ['"no" church'] * 21 + ["church"]
     scores = evaluate(labels, documents.clusters).to_dict()
     page = open_report(summary | {"scores": scores}, replace(documents, labels=labels))
     expect(page.locator("#by-topic tbody tr").last.locator("td")).to_have_text(
-        ["no church", "topic 0", "20 of 21", "95%", "40%"]
+        ['"no" church', "topic 0", "20 of 21", "95%", "40%"]
     )
-    page.locator("#confusion td", has_text="30").click()
-    assert sorted(listed(page)) == list(range(30))
+    page.locator("#confusion td", has_text="20").click()
+    assert sorted(listed(page)) == list(range(30, 50))
 
 
 def test_a_partial_page_says_so_with_every_count(open_report, make_run):
@@ -317,7 +317,7 @@ def test_a_partial_page_says_so_with_every_count(open_report, make_run):
     for topic in summary["clusters"]:
         topic |= {"new": topic["cluster"] == 4, "share_before": 0.5 * (topic["cluster"] != 4)}
     page = open_report(summary, replace(documents.moved({2: -1}), lengths=np.full(60, 900)))
-    expect(page.locator("#verdict")).to_contain_text(re.compile("No topics were found.*only because"))
+    expect(page.locator("#verdict")).to_contain_text(re.compile("No topics were found.*are not topics"))
     expect(page.locator("#preface")).to_contain_text("9 documents in no cluster (non-answer: 9)")
     expect(page.locator("#update tbody tr").first.locator("td")).to_have_text(["topic 4new", "20", "–", "33%"])
     search(page, "number0")
@@ -400,6 +400,17 @@ def test_a_thousand_clusters(open_report, make_run):
     expect(page.locator("#picked h3")).to_have_text("topic 1998")
     search(page, "words")
     expect(page.locator('.bar[data-cluster="1998"]')).to_be_in_viewport()
+
+
+def test_the_page_works_inside_a_notebooks_frame(tab, make_run):
+    page = tab("desktop")
+    page.goto("about:blank")
+    page.set_content(
+        '<base href="file:///notebook"><iframe sandbox="allow-scripts" width="1200" height="850"></iframe>'
+    )
+    page.eval_on_selector("iframe", "(frame, content) => frame.srcdoc = content", render_report(*make_run()))
+    page.frame_locator("iframe").locator('.bar[data-cluster="2"]').click()
+    expect(page.frame_locator("iframe").locator("#status")).to_have_text("20 documents")
 
 
 def test_one_document_without_scores_or_a_choice_of_k(open_report, make_run):

@@ -10,12 +10,13 @@ const GAUGES = [
   ["agreement", "Agreement", "Agreement is how firmly the runs keep them apart from the rest."],
 ].filter(([key]) => topicsAt(mainLevel).some((topic) => topic[key] !== null));
 
-// During a search, the quotes are documents that were found. Photos fill up with the topic's others.
+// During a search, the quotes are documents that were found. Others fill up a grid of photos, and stand in
+// where the page lacks the typical ones, as after an update.
 function quotesOf(topic) {
   const own = (some) => some.filter((entry) => isIn(entry, topic));
   const shown = view.hits.has(topic)
     ? own(view.found)
-    : [...topic.featured, ...(thumbnails.length ? own(entries) : [])];
+    : [...topic.featured, ...(thumbnails.length || !topic.featured.length ? own(entries) : [])];
   const distinct = [...new Set(shown.map((entry) => originals[entry]))];
   if (thumbnails.length)
     return element(

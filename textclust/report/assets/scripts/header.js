@@ -16,8 +16,7 @@ function verdict() {
   if (!run.structure) return false;
   const [finding, reason] = VERDICTS[run.structure];
   const isForced = run.structure === "none" && topicsAt(mainLevel).length > 1;
-  const warning =
-    isForced && " The clusters below exist only because their number was given. Do not read meaning into them.";
+  const warning = isForced && " The clusters below are not topics; do not read meaning into them.";
   return element(`p.verdict.${run.structure}`, { id: "verdict" }, element("b", finding), ` ${reason}`, warning);
 }
 

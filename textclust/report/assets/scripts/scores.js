@@ -12,7 +12,7 @@ function confusionTable({ topics: known, clusters, counts, shares }) {
   const cells = known.map((label, row) =>
     clusters.map((cluster, column) => {
       const [n, shade] = [counts[row][column], shares[row][column]];
-      const onclick = () => visit(cluster, `label:"${label}"`);
+      const onclick = () => visit(cluster, `label:"${unquoted(label)}"`);
       return n
         ? { shade, text: shade >= 0.02 && number(n), title: `${number(n)} of ${label} in ${nameOf(cluster)}`, onclick }
         : {};

@@ -9,10 +9,12 @@ const fold = (text) =>
     .replace(/[“”„「」]/g, '"')
     .replaceAll("ς", "σ");
 
+const unquoted = (value) => fold(value).replaceAll('"', "").trim();
+
 const fields = new Map(
   Object.entries({ ...docs.columns, id: docs.ids, label: docs.labels, reason: docs.reasons })
     .filter(([, values]) => values)
-    .map(([name, values]) => [fold(name), values]),
+    .map(([name, values]) => [fold(name).replaceAll(" ", "_"), values]),
 );
 let foldedTexts; // made at the first search. A photo has only its file name to be found by
 
@@ -23,7 +25,7 @@ function parseQuery(query) {
   for (const [whole, field, quoted, bare] of fold(query).matchAll(/(?:([^\s":]+):)?(?:"([^"]*)"?|([^\s"]+))/g)) {
     const value = (quoted ?? bare).trim();
     const words = field && !fields.has(field) ? whole.replaceAll('"', "") : value;
-    if (fields.has(field)) filters.push((entry) => fold(fields.get(field)[entry] ?? "").trim() === value);
+    if (fields.has(field)) filters.push((entry) => unquoted(fields.get(field)[entry] ?? "") === value);
     else if (words) patterns.push(new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+")));
   }
   return { patterns, filters, isEmpty: !patterns.length && !filters.length };

@@ -40,11 +40,11 @@ function growTopics() {
 function merge(kept, absorbed) {
   const { size, share } = absorbed;
   for (const topic of lineOf(kept)) Object.assign(topic, { size: topic.size + size, share: topic.share + share });
+  for (const topic of topics.values()) if (topic.parent === absorbed.id) topic.parent = kept.id;
   for (const topic of lineOf(absorbed)) {
     Object.assign(topic, { size: topic.size - size, share: topic.share - share });
-    if (!topic.size) topics.delete(topic.id);
+    if (![...topics.values()].some((other) => other.parent === topic.id)) topics.delete(topic.id);
   }
-  for (const topic of topics.values()) if (topic.parent === absorbed.id) topic.parent = kept.id;
   Object.assign(kept, {
     featured: [...kept.featured, ...absorbed.featured],
     cohesion: null,

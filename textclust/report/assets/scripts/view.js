@@ -45,7 +45,7 @@ function go(changes, typed = false) {
     else wanted.set(name, value);
   }
   const isSameStep = (typed && isTyping) || `${wanted}` === location.hash.slice(1);
-  history[isSameStep ? "replaceState" : "pushState"](null, "", `#${wanted}`);
+  history[isSameStep ? "replaceState" : "pushState"](null, "", `${location.href.split("#")[0]}#${wanted}`);
   isTyping = typed;
   paint();
 }
