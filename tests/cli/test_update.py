@@ -79,6 +79,29 @@ def test_one_message_from_many_is_a_topic_unless_it_was_there_before(model):
     assert updated.labels_[150:].tolist() == [3] * 44 + [0] * 44
 
 
+def test_a_new_footer_is_no_topic(model):
+    footer = ". Sent from the Nimbus mail client, the quickest inbox for busy travellers."
+    batch = [text + footer * (row % 3 == 0) for row, text in enumerate(texts(1, 150, 150, 150))]
+    assert model.update(batch).labels_.tolist() == np.repeat(range(3), 150).tolist()
+
+
+def test_a_small_topic_with_one_word_of_its_own(model):
+    rng = np.random.default_rng(0)
+    complaints = [" ".join(["passcode", *rng.choice(words(-1), 4)]) for _ in range(44)]
+    assert np.flatnonzero(model.update(complaints + texts(1, 100, 100, 100)).labels_ == 3).tolist() == [*range(44)]
+
+
+@pytest.mark.parametrize("batch", [["", "..."], ["n/a", "none"], []])
+def test_a_batch_with_nothing_usable_is_refused(model, batch):
+    with pytest.raises(InputError, match=r"usable term|no texts"):
+        model.update(batch)
+
+
+@pytest.mark.parametrize("batch", [["unheard"], [f"z{syllable}q" for syllable in SYLLABLES], ["", *texts(0, 9)]])
+def test_odd_batches_leave_the_old_topics(model, batch):
+    assert model.update(batch).predict(texts(2, 1, 1, 1)).tolist() == [0, 1, 2]
+
+
 def test_an_export_that_repeats_the_old_rows(model):
     updated = model.update(texts(0, 150, 100, 50) + texts(1, 0, 0, 0, 30))
     assert updated.labels_.tolist() == [*model.labels_, *[3] * 30]

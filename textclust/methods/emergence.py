@@ -18,11 +18,9 @@ _MOST_TOPICS = 50
 _RUNS = 8  # in each of three families, from 2 clusters to one for every dozen rows
 _FINEST_RUN = 120
 _SURGING_TERMS = 40
-# In samples of ten corpora that held nothing new, a few groups reached the first, and lost it as they were settled.
-_SEED_NEWNESS, _TOPIC_NEWNESS = 0.3, 0.35
-_TOPIC_BREADTH = 0.25  # true topics had 0.33 or more; a word strewn over old topics, mostly under 0.2
-# Affinity is 1 for unrelated groups. Halves of one topic mostly had over 1.3, and different topics under 1.
-_APART, _TOGETHER = 1.1, 1.3
+# The least newness and surprise. In samples of a dozen corpora that held nothing new, settled groups reached 13.
+_SEED, _TOPIC = (0.45, 7), (0.4, 14)
+_RELATED = 1.1  # an affinity. Halves of one topic mostly had more, and different topics under 1
 _ROUNDS = 8
 
 
@@ -65,12 +63,10 @@ class _Search:
 
     def seeds(self, threads: int) -> Ints:
         """Of many candidate groups, the large and clearly new ones that hardly overlap."""
-        candidates = [
-            (size * (newness - _SEED_NEWNESS + 0.1), np.flatnonzero(run == group))
-            for run in self._runs(threads)
-            for group, (size, newness) in enumerate(zip(np.bincount(run), self.surge.newness(run), strict=True))
-            if newness > _SEED_NEWNESS and size >= FEWEST_ROWS
-        ]
+        candidates = []
+        for run in self._runs(threads):
+            merits = np.bincount(run) * self._margins(run, _SEED)
+            candidates += [(merits[group], np.flatnonzero(run == group)) for group in np.flatnonzero(merits)]
         labels, label = self.hosts.copy(), self.k
         for _, rows in sorted(candidates, key=lambda candidate: -candidate[0]):
             if (labels[rows] >= self.k).mean() < 0.25 and label < self.k + _MOST_TOPICS:
@@ -84,12 +80,12 @@ class _Search:
             rows, other = np.flatnonzero(labels == label), labels.max() + 1
             if len(rows) < 2 * FEWEST_ROWS:
                 continue
-            view, least = word_views(self.counts[rows])[2], _APART
-            family = Family(rows=view[0], by_cosine=view[1], cluster_counts=[2, 2, 2])
+            view, least = word_views(self.counts[rows])[2], _RELATED
+            family = Family(rows=view.rows, by_cosine=view.by_cosine, cluster_counts=[2, 2, 2])
             for halves in sequential_members([family], Units.of(len(rows), None), self.rng, 1):
                 trial = labels.copy()
                 trial[rows] = np.where(halves, other, label)
-                if self.surge.newness(trial)[[label, other]].min() > _SEED_NEWNESS:
+                if self._margins(trial, _TOPIC)[[label, other]].all():
                     affinity = self._affinities(trial)[label - self.k, other]
                     labels, least = (trial, affinity) if affinity < least else (labels, least)
         return labels
@@ -112,28 +108,34 @@ class _Search:
             to_new[topic] = 0
             kin = to_new.argmax()
             is_free = sizes[kin] >= sizes[topic] and targets[self.k + kin] == self.k + kin
-            if is_free and to_new[kin] > max(_TOGETHER, 0.8 * to_old.max()):
+            if is_free and to_new[kin] > max(_RELATED, 0.8 * to_old.max()):
                 targets[targets == self.k + topic] = self.k + kin
         return np.asarray(targets[labels])
 
     def pruned(self, labels: Ints) -> Ints:
         """Without the topics that are too small or not new after all. The rest are numbered from the largest."""
         sizes = np.bincount(labels)
-        is_new = (self.surge.newness(labels) > _TOPIC_NEWNESS) & (self.surge.breadth(labels) > _TOPIC_BREADTH)
-        kept = self.k + np.flatnonzero((is_new & (sizes >= FEWEST_ROWS))[self.k :])
+        is_new = (self._margins(labels, _TOPIC) > 0) & self.surge.is_more_than_a_word(labels)
+        kept = self.k + np.flatnonzero(is_new[self.k :])
         numbers = np.full(len(sizes), -1)
         numbers[kept[np.argsort(-sizes[kept], kind="stable")]] = self.k + np.arange(len(kept))
         return np.where(numbers[labels] < 0, self.hosts, numbers[labels])
+
+    def _margins(self, labels: Ints, least: tuple[float, float]) -> Floats:
+        """0 for a group that is too small or lacks the least evidence. For the others, more the newer they are."""
+        newness, surprise = self.surge.evidence(labels)
+        passes = (newness > least[0]) & (surprise > least[1]) & (np.bincount(labels) >= FEWEST_ROWS)
+        return np.where(passes, newness - least[0] + 0.1, 0)
 
     def _runs(self, threads: int) -> list[Ints]:
         """Clusterings of all sizes, some on the surging terms. Each such term marks a group too, however small."""
         surge, n_rows = self.surge, len(self.hosts)
         sizes = np.geomspace(2, np.clip(n_rows // 12, 2, _FINEST_RUN), _RUNS).round().astype(int).tolist()
-        stress = (surge.surplus.clip(0) / (surge.observed + 2) + 0.1).astype(np.float32)
+        stress = (surge.surplus(0).clip(0) / (surge.observed + 2) + 0.1).astype(np.float32)
         stressed = with_values(self.counts, tfidf(self.counts).data * stress[self.counts.indices])
         views = [*word_views(self.counts)[1:], (as_sparse(unit_rows(without_traces(stressed, TRACE))), True)]
         families = [Family(rows=rows, by_cosine=by_cosine, cluster_counts=sizes) for rows, by_cosine in views]
-        surging = np.argsort(-surge.surplus / surge.deviation, kind="stable")[:_SURGING_TERMS]
+        surging = np.argsort(-surge.surprise(surge.observed, surge.expected), kind="stable")[:_SURGING_TERMS]
         by_term = to_dense(surge.present[:, surging]).T.astype(np.int32)
         members = sequential_members(families, Units.of(n_rows, None), self.rng, threads)
         return [np.zeros(n_rows, np.int32), *members, *by_term]

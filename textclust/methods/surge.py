@@ -9,19 +9,35 @@ from textclust.methods.memory import Memory
 from textclust.weighting import presence
 
 _MARKERS = 10  # terms; with 5 chance plays more, and with 20 small topics run out of them
-_DEVIATIONS = 2  # groups and markers are picked from many, so each surplus is taken at the low end
 _MISESTIMATE = 0.15  # the usual relative error of a memory's uses, against the true counts of ten corpora
 _UNSEEN_USES = 0.5  # a term outside the vocabulary was in one earlier document at most
+_CHANCE_SURPRISE = 5  # the best of a group's few hundred terms reach this by chance
+# A word strewn over old topics had a breadth under 0.25 and a rank over 0.3. No true topic had both.
+_BROAD, _ILL_FITTING = 0.25, 0.27
+
+
+@dataclass(frozen=True)
+class _Markers:
+    """Groups by rank: the terms that set a group apart, how well, and how many more of its rows have them."""
+
+    columns: Ints
+    merit: Floats
+    own: Floats
+
+    def share_of(self, surplus: Floats) -> Floats:
+        """How much of each group's own use of its markers is surplus, up to 1."""
+        return np.asarray(np.average((surplus[self.columns] / self.own).clip(-1, 1), axis=1, weights=self.merit))
 
 
 @dataclass(frozen=True, eq=False)
 class Surge:
-    """For each term, the new rows that have it, and how many of those are surplus."""
+    """For each term, the new rows that have it, and how many were to be expected."""
 
     present: Sparse
     observed: Floats
-    surplus: Floats
-    deviation: Floats  # of the surplus, by chance
+    expected: Floats
+    ratio: float  # of earlier documents to new ones
+    fit_ranks: Floats  # for each row, the share of the rows that fit the old topics worse
     word_columns: Bools
 
     @classmethod
@@ -30,36 +46,63 @@ class Surge:
 
         So an old topic that has merely grown gives no surplus.
         """
-        present, ratio = presence(counts), memory.sizes.sum() / len(hosts)
+        present, ratio, k = presence(counts), float(memory.sizes.sum() / len(hosts)), len(memory.sizes)
         observed = present.sum(axis=0)
-        expected = (np.bincount(hosts, minlength=len(memory.sizes)) / memory.sizes) @ memory.uses
+        expected = (np.bincount(hosts, minlength=k) / memory.sizes) @ memory.uses
         is_known = memory.uses.any(axis=0)
         expected *= observed[is_known].sum() / expected.sum()  # the new texts may be longer or shorter
         expected[~is_known] = _UNSEEN_USES / ratio
+        fit = memory.joined(counts[:0], hosts[:0], k).scores(counts, np.full(len(hosts), -1)).max(axis=1)
         return cls(
             present=present,
             observed=observed,
-            surplus=observed - expected,
-            deviation=np.sqrt(observed / ratio + expected + (_MISESTIMATE * expected) ** 2).clip(1e-9),
+            expected=expected,
+            ratio=ratio,
+            fit_ranks=np.searchsorted(np.sort(fit), fit) / len(fit),
             word_columns=np.ones(len(observed), bool) if word_columns is None else word_columns,
         )
 
-    def newness(self, labels: Ints) -> Floats:
-        """For each group, up to 1: how much of its use of its markers, the terms that set it apart, is surplus."""
-        return self._newness(labels, self.observed > 1, _DEVIATIONS, first_marker=0)
+    def surplus(self, deviations: float) -> Floats:
+        """The rows beyond those expected, less so many standard deviations."""
+        variance = self.observed / self.ratio + self.expected + (_MISESTIMATE * self.expected) ** 2
+        return np.asarray(self.observed - self.expected - deviations * np.sqrt(variance))
 
-    def breadth(self, labels: Ints) -> Floats:
-        """The same, less strictly, without each group's leading word. One new word, such as the month, is no topic."""
-        return self._newness(labels, (self.observed > 1) & self.word_columns, _DEVIATIONS / 2, first_marker=1)
+    def surprise(self, observed: Floats, expected: Floats) -> Floats:
+        """About minus the log of the chance that so many of something fall among the new rows, and so few before."""
+        observed, expected = observed + 1e-9, expected + 1e-9
+        pooled = (observed + self.ratio * expected) / (1 + self.ratio)
+        log_ratio = observed * np.log(observed / pooled) + self.ratio * expected * np.log(expected / pooled)
+        spread = 1 + _MISESTIMATE**2 * expected * self.ratio / (1 + self.ratio)
+        return np.where(observed > expected, log_ratio / spread, 0)
 
-    def _newness(self, labels: Ints, is_eligible: Bools, deviations: float, first_marker: int) -> Floats:
-        sizes, columns = np.bincount(labels)[:, None], np.flatnonzero(is_eligible)
-        if len(columns) <= first_marker:
-            return np.zeros(len(sizes))
+    def evidence(self, labels: Ints) -> tuple[Floats, Floats]:
+        """For each group, how new it is, up to 1, and how surprising."""
+        sizes, surplus = np.bincount(labels).astype(float), self.surplus(0)
+        markers = self._markers(labels, self.observed > 1, first=0)
+        is_its_own = markers.own > 0.4 * surplus[markers.columns]
+        each = np.sort(self.surprise(self.observed[markers.columns], self.expected[markers.columns]) * is_its_own)
+        # Markers share rows, so the lesser ones count half, and all together no more than the rows themselves.
+        together = each[:, -1] + (each[:, :-1] - _CHANCE_SURPRISE).clip(0).sum(axis=1) / 2
+        of_rows = self.surprise(sizes, sizes * (1 - markers.share_of(surplus)).clip(0.02))
+        return markers.share_of(self.surplus(0.5)), np.maximum(each[:, -1], np.minimum(together, of_rows))
+
+    def is_more_than_a_word(self, labels: Ints) -> Bools:
+        """A new word, such as the month, is no topic: a group needs other new words, or must fit the old topics ill."""
+        breadth = self._markers(labels, (self.observed > 1) & self.word_columns, first=1).share_of(self.surplus(1))
+        ranks = np.bincount(labels, self.fit_ranks) / np.bincount(labels).clip(1)
+        return np.asarray((breadth > _BROAD) | (ranks < _ILL_FITTING))
+
+    def _markers(self, labels: Ints, is_eligible: Bools, first: int) -> _Markers:
+        sizes = np.bincount(labels)[:, None]
+        columns = np.flatnonzero(is_eligible | (np.arange(len(is_eligible)) <= first))  # so that there is one
         inside, observed = cluster_sums(self.present, labels, len(sizes))[:, columns], self.observed[columns]
         own = inside - (observed - inside) * (sizes / np.maximum(len(labels) - sizes, 1)).astype(np.float32)
-        merit = np.maximum(own - 1, 0) ** 2 / observed
-        markers = np.argpartition(-merit, range(min(_MARKERS, len(columns))), axis=1)[:, first_marker:_MARKERS]
-        merit, own = np.take_along_axis(merit, markers, 1) + 1e-9, np.take_along_axis(own, markers, 1).clip(1e-3)
-        sure = (self.surplus - deviations * self.deviation)[columns[markers]]
-        return np.asarray(np.average((sure / own).clip(-1, 1), axis=1, weights=merit))
+        merit = np.maximum(own - 1, 0) ** 2 / observed.clip(1)
+        best = np.argpartition(-merit, range(min(_MARKERS, len(columns))), axis=1)[
+            :, min(first, len(columns) - 1) : _MARKERS
+        ]
+        return _Markers(
+            columns=columns[best],
+            merit=np.take_along_axis(merit, best, 1) + 1e-9,
+            own=np.take_along_axis(own, best, 1).clip(1e-3),
+        )
