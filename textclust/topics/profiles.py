@@ -11,6 +11,7 @@ from textclust.methods.quality import cluster_agreement
 N_TYPICAL = 5
 _CANDIDATES = 30  # the most central documents, among which the typical ones are chosen
 _TOO_ALIKE = 0.5  # a cosine; above it, two documents mostly quote each other, as the parts of one FAQ do
+_LONG = 2  # times the median number of terms; such a document is near the centre merely by having more of its words
 _SAME_PLACE = 0.02  # of the squared length: within about 8 degrees, where AP's choice is chance
 
 
@@ -29,6 +30,9 @@ def profile_clusters(points: Matrix, outcome: Outcome) -> Profiles:
     centroids = unit_rows(cluster_sums(points, labels, k))
     closeness = _closeness(points, centroids, labels)
     ranked = np.split(np.lexsort((-closeness, labels)), np.cumsum(sizes)[:-1])
+    if not isinstance(points, np.ndarray):
+        lengths = np.diff(points.indptr)
+        ranked = [_long_ones_last(rows, lengths[rows]) for rows in ranked]
     return Profiles(
         exemplars=[_exemplar(rows, outcome) for rows in ranked],
         typical=[_varied(points, rows[:_CANDIDATES]) for rows in ranked],
@@ -42,6 +46,10 @@ def _closeness(points: Matrix, centroids: Floats, labels: Ints) -> Floats:
         return np.asarray(np.einsum("ij,ij->i", points, centroids[labels]))
     cells = np.repeat(labels.astype(np.int64) * points.shape[1], np.diff(points.indptr)) + points.indices
     return np.asarray(with_values(points, points.data * centroids.ravel().take(cells)).sum(axis=1))
+
+
+def _long_ones_last(ranked: Ints, lengths: Ints) -> Ints:
+    return ranked[np.argsort(lengths > _LONG * np.median(lengths), kind="stable")]
 
 
 def _varied(points: Matrix, ranked: Ints) -> list[int]:
