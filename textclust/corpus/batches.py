@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -64,7 +65,9 @@ def read_batches(piece: Piece, plan: Plan, rows_before: int | None) -> Iterator[
 def _texts(cells: Cells, columns: Sequence[str]) -> list[str]:
     if len(columns) == 1:
         return [text or "" for text in cells[columns[0]]]
-    return ["\n".join(filter(None, parts)) for parts in zip(*(cells[name] for name in columns), strict=True)]
+    parts: list[list[Any]] = [cells[name] for name in columns]
+    rows = zip(*parts, strict=True)
+    return list(map("\n".join, rows if all(map(all, parts)) else (filter(None, row) for row in rows)))
 
 
 def _batch_rows(texts: list[str], ids: list[str] | None, file: str) -> Iterator[slice]:

@@ -123,7 +123,7 @@ def count_distinct(table: Table, column: str) -> int:
 
 def is_prose(table: Table, column: str) -> bool:
     """Whether the cells read like documents rather than ids or labels."""
-    return _mean_words(table, column) >= 3 and _distinct_share(table, column) > 0.5
+    return _mean_words(table, column, characters=200) >= 3 and _distinct_share(table, column) > 0.5
 
 
 def _distinct_share(table: Table, column: str) -> float:
@@ -131,8 +131,8 @@ def _distinct_share(table: Table, column: str) -> float:
     return len(set(filled)) / max(1, len(filled))
 
 
-def _mean_words(table: Table, column: str) -> float:
-    return fmean([len(_WORD.findall((cell or "")[:2000])) for cell in table.sample[column]] or [0])
+def _mean_words(table: Table, column: str, characters: int = 2000) -> float:
+    return fmean([len(_WORD.findall((cell or "")[:characters])) for cell in table.sample[column]] or [0])
 
 
 def substance(table: Table, column: str) -> float:

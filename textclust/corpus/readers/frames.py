@@ -97,9 +97,10 @@ def _arrow_frames(blob: Blob, columns: Sequence[str]) -> Iterator["pl.DataFrame"
     _allow_offsets()
     with plain_path(blob) as path:
         for batch in (read_ipc if blob.start().startswith(b"ARROW1") else read_ipc_stream)(path):
-            frame = _unnested(pl.DataFrame(batch).lazy())
+            frame = pl.DataFrame(batch)
+            frame = _unnested(frame.lazy()).collect() if pl.Struct in frame.dtypes else frame
             blob.check_unchanged()
-            yield (frame.select(pl.selectors.by_name(columns)) if columns else frame).collect()
+            yield pl.DataFrame([frame.get_column(name) for name in columns]) if columns else frame
 
 
 def _read(blob: Blob, frames: _Frames, columns: Sequence[str], _: Counts) -> Iterator[Cells]:
@@ -109,7 +110,7 @@ def _read(blob: Blob, frames: _Frames, columns: Sequence[str], _: Counts) -> Ite
     with read_errors(blob.name):
         for frame in frames(columns):
             # Repeated texts are stored once, in the file and in the frame, but not as Python strings.
-            texts = frame.select(pl.selectors.string(include_categorical=True).cast(pl.String))
+            texts = (column.cast(pl.String) for column in frame if column.dtype in (pl.String, pl.Categorical, pl.Enum))
             size = sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in texts)
             limits.check_unpacked_size(total := total + size, blob.size, blob.name)
             for rows in frame.iter_slices(min(limits.BATCH_ROWS, 1 + frame.height * limits.BATCH_BYTES // (size + 1))):
