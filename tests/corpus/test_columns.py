@@ -81,3 +81,8 @@ def test_a_title_of_distinct_values_joins_the_text(save_table):
     assert "'Title' + 'Story'" in corpus.notices[0]
     assert read_corpus(path, text_field="story").texts == read_corpus(path, id_field="title").texts == TEXTS
     assert read_corpus(save_table("b.csv", [["title", "text"], *(["Dr", text] for text in TEXTS)])).texts == TEXTS
+
+
+def test_a_column_called_text_may_repeat_a_few_phrases(save_table):
+    rows = [[["late parcel", "wrong size"][n % 2], f"{n} Long Oak Street"] for n in range(30)]
+    assert read_corpus(save_table("a.csv", [["text", "address"], *rows])).texts == [row[0] for row in rows]

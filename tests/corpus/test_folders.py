@@ -125,3 +125,11 @@ def test_a_maildir_has_no_labels_and_no_bookkeeping(save):
         )
     corpus = read_corpus(save("box/dovecot-uidlist", "3 V1 N3\n").parent)
     assert (corpus.ids, corpus.labels) == (["cur/1:2,S", "new/2"], None)
+
+
+@pytest.mark.parametrize("content", ["", "%PDF-1.7 cut", "<html>Not found</html>"])
+def test_an_unreadable_document_keeps_its_row_and_is_named(save, content):
+    save("files/a.txt", "one")
+    corpus = read_corpus(save("files/b.pdf", content).parent)
+    assert corpus.texts == ["one", ""]
+    assert corpus.notices[-1].endswith("b.pdf: unreadable files kept without text: 1")

@@ -174,6 +174,7 @@ def _text_column(table: Table, candidates: list[str], titles: list[str]) -> str 
         usual = usual_columns(candidates, [tier])
         # A name decides, unless the column is empty or holds a few short values while another holds prose.
         is_dull = all(substance(table, name) < 1 and _distinct_share(table, name) < 0.5 for name in usual)
+        is_dull &= tier is not names.TEXT[0] or all(_mean_words(table, name) <= 1 for name in usual)  # a surer name
         if usual and not (is_dull and any(is_prose(table, name) for name in candidates)):
             if len(usual) == 1:
                 return usual[0]

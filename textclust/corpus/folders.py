@@ -112,11 +112,10 @@ def open_document(blob: Blob, format: Format, options: ReadOptions) -> Contents:
 
 def _identified(name: str, blob: Blob, size: int, options: ReadOptions, skipped: dict[str, str]) -> Iterator[_File]:
     format, blob = (None, blob) if _NOT_TEXT.fullmatch(content_suffix(name)) else identify(blob, options)
+    by_suffix = BY_SUFFIX.get(blob.suffix, _DOCUMENT)
     if format:
-        is_plain_text = (
-            format is TEXT and not options.input_format and BY_SUFFIX.get(blob.suffix, _DOCUMENT).is_document
-        )
-        yield _File(name, blob, _DOCUMENT if is_plain_text else format, size)
+        is_document = format is TEXT and not options.input_format and by_suffix.is_document
+        yield _File(name, blob, by_suffix if is_document else format, size)
     else:
         skipped[name] = "not text"
 

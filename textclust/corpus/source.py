@@ -16,15 +16,13 @@ from textclust.corpus.formats import FORMAT_NAMES
 from textclust.corpus.header import Expectation
 from textclust.corpus.inputs import locate, open_input
 from textclust.corpus.matrices import is_matrix, open_matrix
-from textclust.corpus.names import DOCUMENT_HEADERS, listed, matching_columns, name_key, named_column
+from textclust.corpus.names import DOCUMENT_HEADERS, listed, matching_columns
+from textclust.corpus.other_columns import carried_columns, column_of_any, group_columns
 from textclust.corpus.passages import UNITS
 from textclust.corpus.streams import Blob
 from textclust.corpus.table import SAMPLE_ROWS, Table
 from textclust.errors import InputError, check_whole
 from textclust.scores.labels import label_key
-
-_MOST_GROUP_COLUMNS = 8
-_MOST_GROUPS = 50
 
 
 @dataclass(frozen=True)
@@ -108,9 +106,9 @@ def _text_source(blobs: list[Blob], options: ReadOptions, exclude: Sequence[Path
 def table_source(tables: list[Table], options: ReadOptions, asides: list[str], files: list[Path]) -> Source:
     """Choose the columns of tables that have rows. `asides` are the notices so far."""
     chosen = choose_all_columns(tables, options)
-    carried = _carried_columns(tables, chosen, options.carry)
-    named = {name: _column(name, option, tables) for name, option in options.columns.items()}
-    groups = [name for name in _group_columns(tables, chosen) if name not in named.values()] if options.groups else []
+    carried = carried_columns(tables, chosen, options.carry)
+    named = {name: column_of_any(name, option, tables) for name, option in options.columns.items()}
+    groups = [name for name in group_columns(tables, chosen) if name not in named.values()] if options.groups else []
     delivered = {name: name for name in (*carried, *groups)} | named
     described: dict[str, list[str]] = {}
     for table, columns in zip(tables, chosen, strict=True):
@@ -135,7 +133,7 @@ def _readers(
     """One for each piece of each table, with its size if it is a whole file."""
     where: dict[str, set[str]] = {}
     for column, value in options.where:
-        where.setdefault(_column(column, "--where", tables), set()).add(label_key(value))
+        where.setdefault(column_of_any(column, "--where", tables), set()).add(label_key(value))
     # Once rows are dropped or split, nobody after the reader can tell their numbers.
     must_number = (where or options.unit != "document") and not all(columns.id for columns in chosen)
     has_labels = any(columns.label for columns in chosen)
@@ -183,37 +181,9 @@ def _description(table: Table, columns: Columns) -> str:
     if len(table.sample) == 1 and not table.has_header:
         return f"{table.form}; {ROW_NUMBERS}"
     used = (*columns.texts, columns.id, columns.label)
-    unused = [repr(name) for name in table.sample if name not in used and substance(table, name) >= 3]
+    unused = [
+        repr(name)
+        for name in table.sample
+        if not table.hints.texts and name not in used and substance(table, name) >= 3
+    ]
     return f"{table.form}; {columns}" + (f"; --text-field can add {listed(unused, 3)}" if unused else "")
-
-
-def _column(name: str, option: str, tables: list[Table]) -> str:
-    """The column that the user means, in the first table that has it."""
-    table = next((table for table in tables if matching_columns(name, list(table.sample))), tables[0])
-    return named_column(name, list(table.sample), option, table.name)
-
-
-def _carried_columns(tables: list[Table], chosen: list[Columns], carry: Sequence[str]) -> list[str]:
-    outputs: list[str] = []
-    for name in carry:
-        if name != "*":
-            outputs.append(_column(name, "--carry", tables))
-            continue
-        for table, columns in zip(tables, chosen, strict=True):
-            seen = set(map(name_key, outputs))
-            outputs += [name for name in table.sample if name != columns.id and name_key(name) not in seen]
-    return list(dict.fromkeys(outputs))
-
-
-def _group_columns(tables: list[Table], chosen: list[Columns]) -> list[str]:
-    """Columns with a few short values that repeat."""
-    values: dict[str, Counter[str]] = {}
-    for table, columns in zip(tables, chosen, strict=True):
-        for name, cells in table.sample.items():
-            if name not in (*columns.texts, columns.id, columns.label):
-                values.setdefault(name, Counter()).update(filter(None, cells))
-    return [
-        name
-        for name, found in values.items()
-        if 2 <= len(found) <= min(_MOST_GROUPS, found.total() / 2) and max(map(len, found)) <= 100
-    ][:_MOST_GROUP_COLUMNS]
