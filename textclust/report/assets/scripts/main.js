@@ -23,7 +23,7 @@ function setTheme(isDark) {
 addEventListener("beforeprint", () => {
   const folded = [...document.querySelectorAll("details:not([open])")];
   const setPrinting = (isOn) => {
-    printing = isOn;
+    printing = document.body.classList.toggle("printing", isOn);
     for (const details of folded) details.open = isOn;
     paint();
   };

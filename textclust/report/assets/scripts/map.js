@@ -63,10 +63,11 @@ function paintMap() {
   paintLabels(width, height);
 }
 
-// The top of a topic's dots around a point of the screen.
-function crestOf(topic, x, y) {
+// How far up and down a topic's dots reach around a point of the screen.
+function reachOf(topic, x, y) {
   const own = dots.filter(([entry]) => isIn(entry, topic)).map(([entry]) => screenPlace(entry));
-  return y - greatest(own.filter((dot) => Math.hypot(dot[0] - x, dot[1] - y) < 40).map((dot) => y - dot[1]));
+  const drops = own.filter((dot) => Math.hypot(dot[0] - x, dot[1] - y) < 40).map((dot) => dot[1] - y);
+  return [Math.max(0, ...drops.map((drop) => -drop)), Math.max(0, ...drops)];
 }
 
 // Where labels collide, the larger topic keeps its own. Zooming in brings the others back.
@@ -85,12 +86,12 @@ function paintLabels(width, height) {
   sizes.forEach(([wide, high], at) => {
     const [x, y] = toScreen(named[at].place);
     const left = Math.min(Math.max(x - wide / 2, 2), width - wide - 2);
-    const above = Math.max((labels.length > FEW_LABELS ? y : crestOf(named[at], x, y)) - high - 7, 2);
+    const [up, down] = labels.length > FEW_LABELS ? [0, 0] : reachOf(named[at], x, y);
     const isFree = (top) =>
       !kept.some((box) => left < box.right && box.left < left + wide && Math.abs(top - box.top) < high + 2);
-    const top = [above, Math.min(y + 5, height - high)].find(isFree);
+    const top = [Math.max(y - up - high - 7, 2), Math.min(y + down + 7, height - high)].find(isFree);
     if (top === undefined || area > 0.1 * width * height) return labels[at].remove();
-    Object.assign(labels[at].style, { left: `${(100 * left) / width}%`, top: `${(100 * top) / height}%` });
+    Object.assign(labels[at].style, { left: `${left}px`, top: `${top}px` });
     kept.push({ left, right: left + wide, top });
     area += wide * high;
   });
