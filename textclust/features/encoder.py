@@ -156,12 +156,13 @@ class TextEncoder:
 def _with_near_copies(features: Features, leaders: Ints, texts: list[str], copies: Floats) -> Features:
     """The merged features with the leaders of the texts as leaders of rows, and the rows that may stand alone."""
     rows, led_to = features.row_of, features.row_of[leaders]
+    leads = leaders == np.arange(len(leaders))
     follows = features.usable & (led_to >= 0) & (led_to != rows)
-    follows &= ~np.isin(rows, rows[leaders == np.arange(len(leaders))])  # a row that also leads stays a leader
+    follows &= ~np.isin(rows, rows[leads])  # a row that also leads stays a leader
     row_leaders = features.leaders.copy()
     row_leaders[rows[follows]] = led_to[follows]
     cleaning = dict(features.cleaning)
-    if len(followers := np.flatnonzero(follows)):
+    if len(followers := np.flatnonzero(~leads)):
         examples = Counter(texts[leader] for leader in leaders[followers].tolist())
         cleaning["near-copies"] = reported(examples, copies[followers].sum())
     standalone = find_standalone(features.rows.counts, row_leaders, features.copies)
