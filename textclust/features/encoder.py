@@ -66,7 +66,7 @@ class TextEncoder:
                 texts, analyzer, raw=options.raw, ignore=ignore, protected=protected, threads=threads
             )
             tokenized, answers = marked.cleaned, np.flatnonzero(~marked.is_non_answer)
-            leaders = np.arange(len(texts))
+            leaders: Ints = np.arange(len(texts))
             if not options.raw:
                 leaders = find_leaders(
                     tokenized.lead_counts, alone=np.union1d(protected, np.flatnonzero(marked.is_non_answer))

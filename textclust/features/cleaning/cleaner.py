@@ -18,6 +18,7 @@ from textclust.features.cleaning.replies import has_handles, quotes_are_context,
 from textclust.features.cleaning.shingles import Stream, spelling_keys
 from textclust.features.cleaning.templates import Templates
 from textclust.features.keys import text_keys
+from textclust.parallel import run_all
 from textclust.saved import Saved, checked_array, require
 
 # What recurs is learned from the first texts only: this many, or as many as hold so many words, but not too few.
@@ -60,7 +61,7 @@ class Cleaner:
         marked = cleaner._read(texts, analyzer, threads)
         if not raw:
             cleaner = cleaner._learn(marked)
-            marked = cleaner._mark(marked)
+            marked = cleaner._mark(marked, threads)
         if ignore:
             is_telling = np.any([telling_terms(marked.own.counts, values) for values in ignore], axis=0)
             cleaner = replace(cleaner, ignored=np.unique(text_keys(marked.whole.terms)[is_telling]))
@@ -72,7 +73,7 @@ class Cleaner:
 
     def clean(self, texts: Sequence[str], analyzer: Analyzer, threads: int = 1) -> Marked:
         marked = self._read(texts, analyzer, threads)
-        return self._finish(marked if self.raw else self._mark(marked), texts) if len(texts) else marked
+        return self._finish(marked if self.raw else self._mark(marked, threads), texts) if len(texts) else marked
 
     def to_saved(self) -> Saved:
         saved = {name: getattr(self, name) for name in (*_FLAGS, *_KEY_SETS)}
@@ -110,15 +111,15 @@ class Cleaner:
             stream = Stream.of(own.words, key_of)
         return replace(cleaner, templates=templates, boilerplate=learn_boilerplate(own, stream))
 
-    def _mark(self, marked: Marked) -> Marked:
+    def _mark(self, marked: Marked, threads: int) -> Marked:
         found = self._keep_content(marked)
-        marked = self._mark_recurring(found)
+        kinds = self._with_recurring(found, threads)
         is_quoted = (found.kinds == Kind.QUOTE) | (found.kinds == Kind.HISTORY)
         replies = found.having(is_quoted)
-        if len(short := replies[marked.take(replies).own.counts.sum(axis=1) < _SHORT_REPLY]):
+        if len(short := replies[replace(found, kinds=kinds).take(replies).own.counts.sum(axis=1) < _SHORT_REPLY]):
             places = found.places(short)
-            marked.kinds[places] = self._mark_recurring(found.take(short).marking(is_quoted[places], Kind.OWN)).kinds
-        return replace(marked)
+            kinds[places] = self._with_recurring(found.take(short).marking(is_quoted[places], Kind.OWN), threads)
+        return replace(found, kinds=kinds)
 
     def _keep_content(self, marked: Marked) -> Marked:
         """Give back the quotes and @words that tell the topic in this corpus."""
@@ -129,18 +130,22 @@ class Cleaner:
             is_content |= marked.kinds == Kind.QUOTE
         return marked.marking(is_content, Kind.OWN)
 
-    def _mark_recurring(self, marked: Marked) -> Marked:
+    def _with_recurring(self, marked: Marked, threads: int) -> Ints:
+        """The kind of each word, with boilerplate and what varies in templates marked too."""
+        kinds = marked.kinds.copy()
         if not len(self.boilerplate) and not len(self.templates.words):
-            return replace(marked, kinds=marked.kinds.copy())
-        words, kinds = marked.own.words, marked.kinds.copy()
-        key_of = spelling_keys(marked.whole)
-        cuts = np.flatnonzero(np.diff(words.starts[:-1] // _CHUNK, prepend=-1))
-        for first, stop in pairwise([*cuts.tolist(), len(words)]):
-            stream = Stream.of(words, key_of, first, stop)
+            return kinds
+        words, key_of = marked.own.words, spelling_keys(marked.whole)
+
+        def mark(texts: tuple[int, int]) -> None:
+            stream = Stream.of(words, key_of, first=texts[0], stop=texts[1])
             is_variant, varying = self.templates.match(stream)
             kinds[find_boilerplate(stream, self.boilerplate, ~is_variant)] = Kind.BOILERPLATE
             kinds[varying] = Kind.VARYING
-        return replace(marked, kinds=kinds)
+
+        cuts = np.flatnonzero(np.diff(words.starts[:-1] // _CHUNK, prepend=-1))
+        run_all(mark, list(pairwise([*cuts.tolist(), len(words)])), threads)
+        return kinds
 
     def _finish(self, marked: Marked, texts: Sequence[str]) -> Marked:
         """Mute the ignored terms. Then read whole the texts that are spared, or have no term left."""
@@ -148,9 +153,14 @@ class Cleaner:
             marked = marked.marking(_among(marked, self.ignored) & (marked.kinds == 0), Kind.IGNORED)
         is_spared = np.isin(text_keys(texts), self.spared) if len(self.spared) else np.zeros(len(texts), np.bool_)
         marked = replace(marked, is_non_answer=marked.is_non_answer & ~is_spared)
-        restored = np.flatnonzero(is_spared | (np.diff(marked.cleaned.lead_counts.indptr) == 0))
-        places = marked.places(restored)
-        return marked.marking(places, Kind.OWN) if marked.kinds[places].any() else marked
+        if not marked.kinds.any():
+            return marked
+        is_spared[np.setdiff1d(np.arange(len(texts)), marked.having(_has_term(marked) & (marked.kinds == 0)))] = True
+        return marked.marking(marked.places(np.flatnonzero(is_spared)), Kind.OWN)
+
+
+def _has_term(marked: Marked) -> Bools:
+    return np.asarray((marked.whole.term_ids > 0)[marked.whole.words.ids])
 
 
 def _among(marked: Marked, terms: Keys) -> Bools:

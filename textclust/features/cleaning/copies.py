@@ -48,21 +48,23 @@ def find_standalone(counts: Sparse, leaders: Ints, copies: Floats) -> Ints:
 def _follow(
     starts: Ints, terms: Ints, weights: Ints, takes_part: Bools, table: Ints, marks: Ints, leaders: Ints
 ) -> None:
-    least, slots = np.empty(2 * _BANDS, np.int64), np.empty(_BANDS, np.int64)
+    least, slots = np.empty(2 * _BANDS, np.uint64), np.empty(_BANDS + 1, np.uint64)
     for row in range(len(leaders)):
         if not takes_part[row]:
             continue
-        least[:], weight = 1 << 32, 0
+        least[:], weight, whole = 1 << 32, 0, np.uint64(0)
         for term in terms[starts[row] : starts[row + 1]]:
             marks[term] = row
             weight += weights[term]
-            code = (np.int64(term) + 1) * 0x2545F4914F6CDD1D
-            code = (code ^ (code >> 31)) * 0x1B873593CC9E2D51
-            part = (code >> 20) & (2 * _BANDS - 1)
-            least[part] = min(least[part], (code >> 32) & 0xFFFFFFFF)
-        for band in range(_BANDS):
-            code = (least[2 * band] * 0x1B873593CC9E2D51 + least[2 * band + 1] + band) * 0x2545F4914F6CDD1D
-            slots[band] = (code >> 32) & (len(table) - 1)
+            code = _mixed(np.uint64(term + 1))
+            whole += code
+            part = code % np.uint64(2 * _BANDS)
+            least[part] = min(least[part], code >> np.uint64(32))
+        for band in range(_BANDS + 1):
+            code = whole  # the last band finds equal rows, even if rows like them have taken the other slots
+            if band < _BANDS:
+                code = _mixed(_mixed(least[2 * band] + np.uint64(band)) + least[2 * band + 1])
+            slots[band] = code & np.uint64(len(table) - 1)
             other = table[slots[band]]
             if other >= 0 and weight and leaders[row] == row:
                 shared, apart = 0, weight
@@ -74,3 +76,10 @@ def _follow(
         if leaders[row] == row:
             for slot in slots:
                 table[slot] = row
+
+
+@kernel
+def _mixed(value: np.uint64) -> np.uint64:
+    value *= np.uint64(0x9E3779B97F4A7C15)
+    value = (value ^ (value >> np.uint64(31))) * np.uint64(0x2545F4914F6CDD1D)
+    return value ^ (value >> np.uint64(32))

@@ -98,7 +98,7 @@ class Pieces:
 
 
 def _spans(text: str) -> Iterator[Span]:
-    if "\n" in text:
+    if text.count("\n") > (0 if ">" in text else 1):  # a title and a paragraph are no mail
         yield from ((max(begin - 1, 0), end - 1, kind) for begin, end, kind in _mail_spans(f"\n{text}\n"))
     if "@" in text and (handles := list(_HANDLE.finditer(text))) and not _is_code(text):
         for handle in handles:
