@@ -121,7 +121,7 @@ def test_a_maildir_has_no_labels_and_no_bookkeeping(save):
     for name in ("cur/1:2,S", "new/2"):
         save(
             f"box/{name}",
-            "From: a@example.org\nTo: b@example.org\nDate: 1 Jan 2024 10:00 +0000\nMessage-ID: <1@example.org>\nSubject: Hi\n\nTea?\n",
+            "From: a@example.org\nMessage-ID: <1@example.org>\nSubject: Hi\n\nTea?\n",
         )
     corpus = read_corpus(save("box/dovecot-uidlist", "3 V1 N3\n").parent)
     assert (corpus.ids, corpus.labels) == (["cur/1:2,S", "new/2"], None)

@@ -115,8 +115,9 @@ class Blob:
         ):
             if start:
                 stream.seek(start)
-            first = stream.read(max(size, 10))
-            is_packed = not start and is_compressed(first)
+            first = stream.read(10)
+            if not (is_packed := not start and is_compressed(first)):
+                first += stream.read(max(size - 10, 0))
             rest = iter(partial(stream.read, size), b"")
             for chunk in decompressed(stream, first, size) if is_packed else chain([first], rest):
                 self.check_unchanged()
