@@ -29,7 +29,7 @@ def profile_clusters(points: Matrix, outcome: Outcome) -> Profiles:
     labels, k, sizes = outcome.labels, outcome.n_clusters, np.bincount(outcome.labels)
     centroids = unit_rows(cluster_sums(points, labels, k))
     closeness = _closeness(points, centroids, labels)
-    ranked = np.split(np.lexsort((-closeness, labels)), np.cumsum(sizes)[:-1])
+    ranked: list[Ints] = np.split(np.lexsort((-closeness, labels)), np.cumsum(sizes)[:-1])
     if not isinstance(points, np.ndarray):
         lengths = np.diff(points.indptr)
         ranked = [_long_ones_last(rows, lengths[rows]) for rows in ranked]
