@@ -95,7 +95,7 @@ def cluster_rows(task: Task, method: Method) -> Clustering:
         finding = compare_with_chance(task)
         choice = _choose(task, method, finding)
         if choice is None:
-            levels = [_fit_level(_with_links_only(task, count), method) for count in counts[:-1]]
+            levels = [_fit_level(replace(_with_links_only(task), n_clusters=k), method) for k in counts[:-1]]
             levels = nest_together(task, [*levels, _fit_level(replace(task, n_clusters=counts[-1]), method)])
             main = len(levels) - 1
         else:
@@ -122,10 +122,10 @@ def _levels_around(choice: Choice, task: Task, method: Method) -> tuple[list[Out
     """The levels and the position of the main one, which is just what its count would give if it were asked for."""
     main = _fit_level(replace(task, n_clusters=choice.chosen), method)
     counts = counts_around(choice, task) if method is apcesa else (choice.chosen,)
-    side_task = replace(task, n_members=min(task.n_members or _SIDE_MEMBERS, _SIDE_MEMBERS))
-    others = [apcesa(_with_links_only(side_task, count), _SIDE_RECIPE) for count in counts if count != choice.chosen]
+    side_task = replace(_with_links_only(task), n_members=min(task.n_members or _SIDE_MEMBERS, _SIDE_MEMBERS))
+    others = [apcesa(replace(side_task, n_clusters=k), _SIDE_RECIPE) for k in counts if k != choice.chosen]
     themes = [group_into(level, main) for level in others if level.n_clusters < choice.chosen]
-    subtopics = [divide_into(task, main, level) for level in others if level.n_clusters > choice.chosen]
+    subtopics = [divide_into(side_task, main, level) for level in others if level.n_clusters > choice.chosen]
     return [*themes, main, *subtopics], len(themes)
 
 
@@ -141,10 +141,10 @@ def _fit_level(task: Task, method: Method) -> Outcome:
     return replace(outcome, labels=labels)
 
 
-def _with_links_only(task: Task, count: int | None) -> Task:
+def _with_links_only(task: Task) -> Task:
     """The task of a level other than the main one. There, nothing has to be kept apart."""
     links = task.constraints and Constraints.build(len(task.rows), must_link=task.constraints.must_link)
-    return replace(task, n_clusters=count, constraints=links)
+    return replace(task, constraints=links)
 
 
 def _verdict(task: Task, finding: Finding, main: Outcome) -> Structure:
