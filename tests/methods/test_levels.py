@@ -93,6 +93,7 @@ def test_impossible_levels_are_refused(counts, message):
 
 def test_the_documents_of_a_known_label_may_go_to_different_subtopics():
     counts, topics = nested_counts(720)
-    known = np.where(np.arange(720) < 360, topics, -1)
+    known = np.where(np.arange(720) < 360, topics // 2, -1)
     clustering, levels = fit(counts, None, constraints=Constraints.build(720, known=known))
-    assert len(set(levels[-1][:360].tolist())) > len(set(levels[clustering.main][:360].tolist())) == 12
+    assert len(set(levels[clustering.main][:360].tolist())) == 6
+    assert len(set(levels[-1][:360].tolist())) >= 12

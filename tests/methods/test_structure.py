@@ -87,3 +87,20 @@ def test_blobs_are_clear_and_one_cloud_is_weak():
     cloud = np.random.default_rng(0).normal(size=(300, 5))
     assert fit(cloud, 3, as_counts=False).structure == "weak"
     assert fit(cloud + 10 * np.eye(3, 5)[np.arange(300) % 3], 3, as_counts=False).structure == "clear"
+
+
+@pytest.mark.parametrize(("n_rows", "k"), [(90, 3), (2000, 8)])
+def test_topics_that_one_word_marks_are_no_chance(n_rows, k):
+    fillers = np.random.default_rng(0).multinomial(2, np.full(60, 1 / 60), n_rows)
+    assert fit(np.hstack([np.eye(k)[np.arange(n_rows) % k], fillers]), k, n_members=6).structure != "none"
+
+
+@pytest.mark.parametrize(("n_words", "length"), [(50, 8), (200, 30), (3000, 30)])
+def test_evenly_drawn_words_have_no_structure(n_words, length):
+    counts = np.random.default_rng(0).multinomial(length, np.full(n_words, 1 / n_words), 600)
+    assert fit(counts, n_members=2).structure == "none"
+
+
+@pytest.mark.parametrize("noise", [0.3, 0.6])
+def test_topics_in_a_small_vocabulary_are_no_chance(planted, noise):
+    assert fit(planted(400, 2, noise=noise)[0], 2, n_members=6).structure != "none"

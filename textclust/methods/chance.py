@@ -2,6 +2,7 @@
 
 Topics make two documents that share one word likely to share another. So the test counts such pairs of shared words,
 in the corpus and in a shuffle that keeps each document's length and each word's frequency. It needs no clustering.
+Where a single word marks each topic there are no such pairs, but the commonest words then shun each other.
 """
 
 from typing import Literal
@@ -18,7 +19,9 @@ Finding = Literal["beyond chance", "chance", "unknown"]
 _WORDS_PER_ROW = 50  # more would let a few long documents decide
 _ENTRIES = 12_000  # every public corpus tried is then over 10 standard deviations from its shuffle
 _DEVIATIONS = 4.0  # shuffled corpora stay within 3
-_JOINED_WORDS = 1.08  # words such as "e-mail" add up to this much in shuffled text; real text adds a fifth or more
+_JOINED_WORDS = 0.08  # words such as "e-mail" add about this share in shuffled text, and less than the margin
+_COMMONEST = 20  # words that may each mark a topic; rarer ones seldom meet even by chance
+_FEWEST_WORDS = 30  # with fewer, rows share so many by chance that topics add too little to be seen
 _FEWEST_ROWS = 50  # fewer can hold topics of two or three documents, which no test would see
 
 
@@ -31,19 +34,20 @@ def compare_with_chance(task: Task) -> Finding:
     rng = np.random.default_rng(task.seed)
     uses = _sample_words(task.rows.counts, task.word_columns, rng)
     frequencies = document_frequencies(uses)
-    # The pairs of very common words swing far more than a count should, and would drown the rest.
-    is_telling = (frequencies > 1) & (frequencies <= max(30, uses.shape[0] // 20))
-    weights = is_telling / np.sqrt(frequencies.clip(1))
-    found = _shared_pairs(uses, weights)
+    weights = _word_weights(frequencies, uses.shape[0])
+    commonest = np.argsort(-frequencies, kind="stable")[:_COMMONEST]
+    found, found_meetings = _shared_pairs(uses, weights), _meetings(uses, commonest)
     rows = np.repeat(np.arange(uses.shape[0]), np.diff(uses.indptr))
     _swap_words(uses.indptr, uses.indices, rows, rng.integers(max(uses.nnz, 1), size=3 * uses.nnz))
-    expected = _shared_pairs(uses, weights)
+    expected, expected_meetings = _shared_pairs(uses, weights), _meetings(uses, commonest)
     # Both are sums of rare events, whose variance is the sum of their squared weights. One event is always possible.
     margin = _DEVIATIONS * np.sqrt(2 * _shared_pairs(uses, weights**2) + weights.max(initial=0) ** 4)
-    if found > _JOINED_WORDS * expected + margin:
+    missing = expected_meetings - found_meetings
+    shun_each_other = missing > np.maximum(found_meetings, _DEVIATIONS * np.sqrt(expected_meetings + found_meetings))
+    if found > expected + margin + min(_JOINED_WORDS * expected, margin) or shun_each_other.any():
         return "beyond chance"
-    is_decisive = expected > margin and len(task.rows) >= _FEWEST_ROWS and task.rows.vectors is None
-    return "chance" if is_decisive else "unknown"
+    is_ample = expected > margin and len(task.rows) >= _FEWEST_ROWS and np.count_nonzero(weights) >= _FEWEST_WORDS
+    return "chance" if is_ample and task.rows.vectors is None else "unknown"
 
 
 def _sample_words(counts: Sparse, word_columns: Bools | None, rng: np.random.Generator) -> Sparse:
@@ -58,6 +62,13 @@ def _sample_words(counts: Sparse, word_columns: Bools | None, rng: np.random.Gen
     return as_sparse(sparse.csr_array((np.ones(len(kept)), (rows[kept], columns[kept])), shape=counts.shape))
 
 
+def _word_weights(frequencies: Ints, n_rows: int) -> Floats:
+    """Less for commoner words, and none for those far commoner than most: their pairs swing too much to be counted."""
+    usual = np.median(frequencies[frequencies > 0]) if frequencies.any() else 0
+    is_telling = (frequencies > 1) & (frequencies <= max(30, n_rows // 20, min(2 * usual, n_rows // 5)))
+    return np.asarray(is_telling / np.sqrt(frequencies.clip(1)))
+
+
 def _shared_pairs(uses: Sparse, weights: Floats) -> float:
     """The sum, over every two rows and every two words that both use, of the product of the words' weights."""
     weighted = with_values(uses, weights[uses.indices]).copy()
@@ -65,6 +76,12 @@ def _shared_pairs(uses: Sparse, weights: Floats) -> float:
     shared, frequencies = weighted @ uses.T, document_frequencies(uses)
     same_row, same_word = (shared.diagonal() ** 2).sum(), weights**2 @ (frequencies * (frequencies - 1))
     return max(float(shared.data @ shared.data - same_row - same_word) / 4, 0.0)
+
+
+def _meetings(uses: Sparse, words: Ints) -> Floats:
+    """How often two of the first m words stand in one row, for each m."""
+    present = uses[:, words].toarray()
+    return np.asarray(np.tril(present.T @ present, -1).sum(axis=1).cumsum())
 
 
 @kernel

@@ -75,7 +75,8 @@ def counts_around(choice: Choice, task: Task) -> tuple[int, ...]:
     k, candidates = choice.chosen, np.array(choice.candidates)
     counts = [k]
     if k >= _FEWEST_FOR_THEMES and (is_coarser := (candidates >= k / 5) & (candidates <= k / 1.6)).any():
-        counts.insert(0, _weighted_middle(candidates[is_coarser], np.array(choice.evidence)[is_coarser]))
+        weights = np.array(choice.evidence)[is_coarser] ** 2  # squared, since a peak here is not sharpened otherwise
+        counts.insert(0, _weighted_middle(candidates[is_coarser], weights))
     finer = min(_STEP * k, len(Units.of(len(task.rows), task.constraints)) // _ROWS_PER_SUBTOPIC)
     if k > 1 and finer >= 2 * k:
         counts.append(finer)

@@ -121,11 +121,12 @@ def _choose(task: Task, method: Method, finding: Finding) -> Choice | None:
 def _levels_around(choice: Choice, task: Task, method: Method) -> tuple[list[Outcome], int]:
     """The levels and the position of the main one, which is just what its count would give if it were asked for."""
     main = _fit_level(replace(task, n_clusters=choice.chosen), method)
-    counts = counts_around(choice, task) if method is apcesa else (choice.chosen,)
     side_task = replace(_with_links_only(task), n_members=min(task.n_members or _SIDE_MEMBERS, _SIDE_MEMBERS))
+    counts = counts_around(choice, side_task) if method is apcesa else ()
     others = [apcesa(replace(side_task, n_clusters=k), _SIDE_RECIPE) for k in counts if k != choice.chosen]
     themes = [group_into(level, main) for level in others if level.n_clusters < choice.chosen]
     subtopics = [divide_into(side_task, main, level) for level in others if level.n_clusters > choice.chosen]
+    subtopics = [level for level in subtopics if level.n_clusters > choice.chosen]  # its small clusters may all empty
     return [*themes, main, *subtopics], len(themes)
 
 
