@@ -127,3 +127,10 @@ def test_a_slot_with_few_values_is_the_topic(fitted):
     assert all(
         uncut in terms for uncut, terms in zip(["kettl", "ladder", "guitar"] * 30, fitted(texts).terms, strict=True)
     )
+
+
+def test_an_advertisement_goes_from_the_middle_of_texts(bundled, fitted, uncleaned):
+    texts = bundled["english"]
+    assert fitted([text.replace(". ", f". {FOOTERS[2]} ", 1) for text in texts[:60]] + texts[60:]).terms == uncleaned(
+        *texts
+    )

@@ -17,6 +17,7 @@ from textclust.features.tokenized import Tokenized, spread
 # The least share of the documents: for a phrase, for a longer passage, and for one in a corpus full of boilerplate,
 # where many rare ones together give a site away.
 _PHRASE_SHARE, _PASSAGE_SHARE, _LEAST_SHARE = 0.006, 0.0025, 0.001
+_INSERT_SHARE = 0.02  # for a sentence that may stand anywhere, such as an advertisement
 _LEAST_DOCUMENTS = 4
 _MANY = 10  # documents; fewer can share a phrase by chance, or be reprints of one story
 _SENTENCE = 7  # words; anything shorter is a phrase
@@ -57,12 +58,14 @@ def learn_boilerplate(tokenized: Tokenized, stream: Stream) -> Keys:
     is_full, is_long = passages.lengths >= WIDTH, passages.lengths >= _SENTENCE
     # A seam only joins a commoner passage to the word next to it, which may be content.
     is_seam = is_full & (_own_and_shared(passages, is_full)[0] < 1.5)
-    suspects = _placed(passages, (in_frame | _is_set_text(passages, tokenized)) & ~is_seam)
-    suspects, has_prose = _unrelated(passages, suspects, tokenized, in_frame)
-    suspects = _placed(passages, suspects)  # again, since the text around one may have proved to be content
+    candidates = (in_frame | _is_set_text(passages, tokenized)) & ~is_seam
+    is_insert = candidates & is_long & (passages.sizes >= max(_MANY, _INSERT_SHARE * len(stream)))
+    suspects, has_prose = _unrelated(passages, _placed(passages, candidates) | is_insert, tokenized, in_frame)
+    placed = _placed(passages, suspects)  # again, since the text around one may have proved to be content
+    suspects = placed | (suspects & is_insert & has_prose)
     failures = _failures(passages, suspects & ~(in_frame & has_prose), tokenized)
     if _reach(passages, suspects & ~failures) >= _USUAL:  # where boilerplate is usual, some of it mentions errors
-        failures &= ~has_prose
+        failures &= ~(has_prose & placed)
     suspects = _leaving_enough(passages, suspects & ~failures)
     if (phrases := suspects & ~is_long).any():  # none may bite into a passage that stays
         suspects &= ~phrases | (_own_and_shared(passages, is_long & ~suspects & ~is_seam)[1] < 0.5)
@@ -88,9 +91,8 @@ def _is_set_text(passages: Passages, tokenized: Tokenized) -> Bools:
     frequencies[0] = 2 * len(stream)
     rarest = np.minimum.reduceat(frequencies[terms], np.append(0, (ends - begins).cumsum()[:-1]))
     is_set = ((passages.lengths >= WIDTH) & stream.ends_clause[ends - 1]) | (passages.sizes >= 0.6 * rarest)
-    return np.asarray(
-        (passages.lengths >= _SENTENCE) | (is_set & (passages.sizes >= max(_MANY, _PHRASE_SHARE * len(stream))))
-    )
+    least = max(_MANY, _PHRASE_SHARE * len(stream))
+    return np.asarray((passages.lengths >= _SENTENCE) | (is_set & (passages.sizes >= least)))
 
 
 def _own_and_shared(passages: Passages, others: Bools) -> tuple[Floats, Floats]:
@@ -126,7 +128,10 @@ def _unrelated(passages: Passages, chosen: Bools, tokenized: Tokenized, in_frame
     open_cases, has_prose = np.flatnonzero(chosen & ~unrelated), np.zeros_like(chosen)
     own_grades = np.digitize(passages.lengths, [_SENTENCE, _PAGE])
     grades = np.where(in_frame, 2, own_grades)
-    doubt = 2.5 if _reach(passages, chosen) >= _MOSTLY else 1  # among so many suspects, some look related by chance
+    # Among many suspects some look related by chance. But a rare sentence by itself cannot give more evidence.
+    cover = passages.cover(chosen)
+    is_doubted = (passages.sizes >= 3 * _MANY) | (cover.mean(cover.blocks.lengths) >= _PAGE)
+    doubt = np.where(is_doubted & (_reach(passages, chosen) >= _MOSTLY), 2.5, 1)
     for longest_counted in (0, _SENTENCE, np.inf):
         if not len(open_cases):
             break
@@ -134,10 +139,10 @@ def _unrelated(passages: Passages, chosen: Bools, tokenized: Tokenized, in_frame
         rest = tokenized.without(passages.stream.places[spread(hidden.begins, hidden.ends)])
         kinship = Kinship.of(passages.documents[open_cases], rest.counts)
         is_judged = kinship.terms >= _ENOUGH_TERMS
-        is_related = kinship.exceeds(_EXCESS[grades[open_cases]], doubt * _DEVIATIONS[grades[open_cases]])
+        is_related = kinship.exceeds(_EXCESS[grades[open_cases]], (doubt * _DEVIATIONS[grades])[open_cases])
         unrelated[open_cases] = is_judged & ~is_related
         has_prose[open_cases] = is_judged & (longest_counted == 0)
-        open_cases, grades, doubt = open_cases[~is_judged], own_grades, 1
+        open_cases, grades, doubt = open_cases[~is_judged], own_grades, np.ones_like(doubt)
     return unrelated, has_prose
 
 

@@ -19,7 +19,7 @@ class Kinship:
     shared: Floats
     expected: Floats
     noise: Floats  # the standard deviation of `shared` under chance
-    terms: Floats  # how many a document has to judge by
+    terms: Floats  # how many a document has to judge by: not the names and ids that no other has
     reach: Floats  # the group's share of all documents
 
     @classmethod
@@ -44,7 +44,7 @@ class Kinship:
             shared=total(weight * count * (count - 1)),
             expected=total(expected),
             noise=np.sqrt(2 * total(weight * expected)),
-            terms=total(is_other * count) * step / sizes,
+            terms=total((is_other & (chance > 0)) * count) * step / sizes,
             reach=np.diff(groups.indptr) / n_documents,
         )
 
