@@ -18,6 +18,7 @@ from textclust.features.tokenized import Tokenized, spread
 # where many rare ones together give a site away.
 _PHRASE_SHARE, _PASSAGE_SHARE, _LEAST_SHARE = 0.006, 0.0025, 0.001
 _INSERT_SHARE = 0.02  # for a sentence that may stand anywhere, such as an advertisement
+_REPRINT_SHARE = 0.06  # in a small corpus, a few documents can be all of a sender's
 _LEAST_DOCUMENTS = 4
 _MANY = 10  # documents; fewer can share a phrase by chance, or be reprints of one story
 _SENTENCE = 7  # words; anything shorter is a phrase
@@ -61,6 +62,8 @@ def learn_boilerplate(tokenized: Tokenized, stream: Stream) -> Keys:
     candidates = (in_frame | _is_set_text(passages, tokenized)) & ~is_seam
     is_insert = candidates & is_long & (passages.sizes >= max(_MANY, _INSERT_SHARE * len(stream)))
     suspects, has_prose = _unrelated(passages, _placed(passages, candidates) | is_insert, tokenized, in_frame)
+    # Where people write in set phrases, a few texts often share two in a row.
+    suspects &= has_prose | in_frame | (passages.sizes >= _MANY) | (passages.lengths >= _SENTENCE + SLOT)
     placed = _placed(passages, suspects)  # again, since the text around one may have proved to be content
     suspects = placed | (suspects & is_insert & has_prose)
     failures = _failures(passages, suspects & ~(in_frame & has_prose), tokenized)
@@ -177,7 +180,8 @@ def _leaving_enough(passages: Passages, chosen: Bools) -> Bools:
         plain[blocks.ends + blocks.after] - plain[blocks.ends],
     )
     enough = chosen & (cover.mean(np.isin(blocks.texts, blocks.texts[gaps > SLOT])) >= 0.5)
-    is_rare = (is_bulk & (passages.sizes < _MANY)) | (passages.sizes < _PASSAGE_SHARE * len(passages.stream))
+    is_reprint = is_bulk & (passages.sizes < min(_MANY, _REPRINT_SHARE * len(passages.stream)))
+    is_rare = is_reprint | (passages.sizes < _PASSAGE_SHARE * len(passages.stream))
     return np.asarray(enough if _reach(passages, enough) >= _USUAL else enough & ~is_rare)
 
 
