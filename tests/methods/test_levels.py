@@ -53,7 +53,7 @@ def test_given_levels_are_exact_and_nested_where_nothing_favours_it(planted, cou
 def test_chosen_levels_are_nested_around_what_the_chosen_count_gives():
     counts, topics = nested_counts(720)
     clustering, levels = fit(counts, None)
-    assert (len(levels), clustering.main, clustering.choice.chosen) == (3, 1, 12)
+    assert (len(levels), clustering.main, clustering.choice.chosen) == (2, 1, 12)  # no subtopics were planted
     assert_nested(levels)
     assert adjusted_rand_score(topics // 4, levels[0]) > 0.95
     np.testing.assert_array_equal(levels[1], fit(counts, 12)[1][0])

@@ -48,3 +48,10 @@ def test_a_matrix_of_counts(public_corpora, name, floor):
     rows, _, row_of = Rows.of_matrix(mmread(public_corpora / "matrices" / "tr11.mtx.gz"), as_counts=True).distinct()
     labels = cluster_rows(Task(rows, len(set(truth))), METHODS[name]).outcome.labels
     assert normalized_mutual_info_score(truth, labels[row_of]) > floor
+
+
+def test_three_levels_with_no_count_come_near_the_true_one(public_corpora):
+    corpus = read(public_corpora / "tweet.jsonl.gz")
+    levels = TextClusterer().fit(corpus.texts).level_labels_.T
+    assert len(levels) == 3
+    assert max(normalized_mutual_info_score(corpus.labels, level) for level in levels) > 0.88
