@@ -82,10 +82,14 @@ def _tagged(path: Path) -> Iterator[str]:
 
 
 def _bibtex(path: Path) -> Iterator[str]:
-    from bibtexparser import parse_file
+    from bibtexparser import parse_string
 
-    entries = (getattr(block, "ignore_error_block", block) for block in parse_file(str(path)).blocks)  # keys repeat
-    return (f"{entry['title']}\n{entry['abstract']}" for entry in entries)
+    with path.open(encoding="utf-8") as file:  # a whole file would take six times its size in memory
+        while lines := file.readlines(200_000):
+            while lines[-1] != "}\n":
+                lines.append(file.readline())
+            for entry in parse_string("".join(lines)).entries:
+                yield f"{entry['title']}\n{entry['abstract']}"
 
 
 def _sqlite(path: Path) -> Iterator[str]:
