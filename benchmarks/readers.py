@@ -8,6 +8,7 @@ import argparse
 import bz2
 import gzip
 import lzma
+import os
 import shutil
 import sys
 import tempfile
@@ -86,7 +87,7 @@ def measure_dump(loop: str, name: str, path: str, result: str) -> None:
 
 def compare_dumps(names: list[str], sizes: list[int], folder: Path) -> None:
     """Each reading has a process of its own, so that its peak memory is its own."""
-    rows, result = [], folder / "result.txt"
+    rows, result = [], folder / f"result-{os.getpid()}.txt"
     program = "import sys; from benchmarks.readers import measure_dump; measure_dump(*sys.argv[1:])"
     for name in announced(names):
         for size in sizes:
@@ -94,6 +95,7 @@ def compare_dumps(names: list[str], sizes: list[int], folder: Path) -> None:
             for loop in ("textclust", "bare"):
                 peaks.append(run_process([sys.executable, "-c", program, loop, name, path, result]).megabytes)
                 count, spent = result.read_text().split()
+                result.unlink()
                 counts.add(int(count))
                 seconds.append(float(spent))
             if len(counts) > 1:
