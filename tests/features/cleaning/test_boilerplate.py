@@ -1,4 +1,5 @@
 import random
+from itertools import permutations
 
 import pytest
 
@@ -134,3 +135,11 @@ def test_an_advertisement_goes_from_the_middle_of_texts(bundled, fitted, unclean
     assert fitted([text.replace(". ", f". {FOOTERS[2]} ", 1) for text in texts[:60]] + texts[60:]).terms == uncleaned(
         *texts
     )
+
+
+@pytest.mark.parametrize("shape", ["{thing} gives us trouble. {rest}", "{rest} We have trouble with the {thing}"])
+def test_a_subject_stays_though_nothing_else_tells_the_topic(fitted, uncleaned, shape):
+    things = ["Coffee machine", "Front door", "Desk lamp"]
+    texts = [shape.format(thing=thing, rest=" ".join(rest)) for thing in things for rest in permutations(FILLERS, 2)]
+    for terms, text in zip(fitted(texts).terms, texts, strict=True):
+        assert set(uncleaned(next(thing for thing in things if thing in text))[0]) <= set(terms)

@@ -62,8 +62,7 @@ def learn_boilerplate(tokenized: Tokenized, stream: Stream) -> Keys:
     candidates = (in_frame | _is_set_text(passages, tokenized)) & ~is_seam
     is_insert = candidates & is_long & (passages.sizes >= max(_MANY, _INSERT_SHARE * len(stream)))
     suspects, has_prose = _unrelated(passages, _placed(passages, candidates) | is_insert, tokenized, in_frame)
-    # Where people write in set phrases, a few texts often share two in a row.
-    suspects &= has_prose | in_frame | (passages.sizes >= _MANY) | (passages.lengths >= _SENTENCE + SLOT)
+    suspects &= has_prose | in_frame | _stands_apart(passages)
     placed = _placed(passages, suspects)  # again, since the text around one may have proved to be content
     suspects = placed | (suspects & is_insert & has_prose)
     failures = _failures(passages, suspects & ~(in_frame & has_prose), tokenized)
@@ -107,6 +106,16 @@ def _own_and_shared(passages: Passages, others: Bools) -> tuple[Floats, Floats]:
     is_own = sizes >= _MOSTLY * commonest[words]
     own, shared = (np.bincount(of_word, part, len(others)) / passages.sizes for part in (is_own, ~is_own))
     return own, shared
+
+
+def _stands_apart(passages: Passages) -> Bools:
+    """What is asked where people write in set phrases.
+
+    There a few texts often share two in a row, and a sentence's subject may be all that tells its topic.
+    """
+    ends_clause, lengths = passages.stream.ends_clause, passages.lengths
+    is_whole = ends_clause[passages.begins - 1] & ends_clause[passages.ends - 1]
+    return np.asarray((lengths >= _SENTENCE + SLOT) | ((passages.sizes >= _MANY) & (is_whole | (lengths >= _SENTENCE))))
 
 
 def _placed(passages: Passages, chosen: Bools) -> Bools:
