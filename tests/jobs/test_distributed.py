@@ -202,9 +202,9 @@ def test_a_long_first_file_holds_up_no_worker(runner, tmp_path):
     assert list(batches) == [[str(number)] for number in range(30)]
 
 
-def megabytes(n_batches):
+def one_long_file(n_batches):
     def read(_):
-        return (Documents([str(number).ljust(1_000_000)]) for number in range(n_batches))
+        return (Documents([str(number).ljust(2_100_000)]) for number in range(n_batches))  # two overfill a batch
 
     return source_of(read, 1)
 
@@ -212,17 +212,17 @@ def megabytes(n_batches):
 def test_one_file_reaches_the_client_in_pieces(runner):
     tracemalloc.start()
     try:
-        numbers = list(map(int, runner.map(Portable(lambda batch: batch.content[0]), megabytes(100))))
+        numbers = list(map(int, runner.map(Portable(lambda batch: batch.content[0]), one_long_file(60))))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert numbers == list(range(100))
+    assert numbers == list(range(60))
     assert peak < 50_000_000  # the scheduler, through which each piece passes, is in this process too
 
 
 def test_a_worker_killed_while_handing_over(runner):
     numbers = []
-    for pid, text in runner.map(Portable(lambda batch: (os.getpid(), batch.content[0])), megabytes(12)):
+    for pid, text in runner.map(Portable(lambda batch: (os.getpid(), batch.content[0])), one_long_file(12)):
         if not numbers:
             os.kill(pid, signal.SIGKILL)
         numbers.append(int(text))
