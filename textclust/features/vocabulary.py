@@ -36,7 +36,8 @@ class Vocabulary:
         frequencies, whole = document_frequencies(counts), []
         by_part, parts = _parts(terms, analyzer)
         if parts:
-            common = (frequencies >= _COMMON) & (np.diff(by_part.indptr) > 0)
+            # In a small corpus, a word in an eighth of the documents is common.
+            common = (frequencies >= np.clip(counts.shape[0] / 8, 5, _COMMON)) & (np.diff(by_part.indptr) > 0)
             whole = [terms[i] for i in np.flatnonzero(common).tolist()]
             counts = sparse.hstack([counts, counts @ _without_rows(by_part, common)], format="csr")
             terms, frequencies = [*terms, *parts], document_frequencies(counts)

@@ -1,6 +1,6 @@
 """The linear rule that extends a clustering to any other document."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,10 +21,11 @@ from textclust.compiled import kernel
 from textclust.ensemble.refinement import SIZE_PRIOR
 from textclust.errors import InputError
 from textclust.methods.rows import Rows
-from textclust.weighting import level_masses, smoothing, topical_weights, weigh_terms
+from textclust.weighting import level_masses, presence, smoothing, topical_weights, weigh_terms
 
 SHARPNESS = 4.0  # turns mean log-likelihood ratios into log odds; `Model.confidence` tempers those further
 _MEDIAN_MARGIN = 3.0  # the same for distances: the log odds of a middling document
+_ALIKE = 0.5  # the cosine between sets of terms that admits a row to a closed cluster
 _TEMPER = 0.03  # lower than in the joint polish, since these distances are not whitened
 
 
@@ -138,6 +139,7 @@ class Rule:
     vectors: VectorRule | None
     keys: Keys  # ascending
     labels: Ints
+    closed: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # clusters that are one repeated text
 
     @classmethod
     def fit(cls, rows: Rows, keys: Keys, labels: Ints) -> "Rule":
@@ -158,7 +160,8 @@ class Rule:
         if vectors is not None:
             shares = self.sizes / np.bincount(groups, self.sizes)[groups]
             vectors = replace(vectors, centroids=cluster_sums(vectors.centroids, groups, k, weights=shares))
-        return Rule(terms=terms, vectors=vectors, keys=self.keys, labels=groups[self.labels])
+        closed = np.setdiff1d(groups, np.delete(groups, self.closed))
+        return Rule(terms=terms, vectors=vectors, keys=self.keys, labels=groups[self.labels], closed=closed)
 
     def judge(self, rows: Rows) -> tuple[Ints, Floats, Floats]:
         """Each row's cluster, its probability for every cluster, and how well it fits the cluster that it fits best."""
@@ -182,6 +185,13 @@ class Rule:
         scores = sum(parts[1:], parts[0])
         if self.terms is not None:
             scores += (SIZE_PRIOR * np.log(self.sizes)).astype(scores.dtype)
+            if len(self.closed):
+                uses, wordings = presence(rows.counts), presence(self.terms.sums[:, self.closed])
+                needed = _ALIKE * np.sqrt(np.outer(uses.sum(axis=1), wordings.sum(axis=0)))
+                is_barred = (to_dense(uses @ wordings) < needed) & (own[:, None] != self.closed)
+                scores[:, self.closed] = np.where(
+                    is_barred, scores.min(axis=1, keepdims=True) - 1, scores[:, self.closed]
+                )
         return scores, fit
 
     def predict(self, rows: Rows) -> Ints:

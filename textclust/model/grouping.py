@@ -10,6 +10,8 @@ from textclust.features.encoded import Features
 from textclust.methods import METHODS, Clustering, Outcome, Rows, Rule, Task, cluster_rows
 from textclust.model.settings import Settings
 
+_ENOUGH_FOR_STRAYS = 10  # other rows; with fewer, a new text is better off with the repeated text most like it
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -18,6 +20,7 @@ class Grouping:
     clustering: Clustering
     rows: Rows
     place_of: Ints
+    n_alone: int = 0  # the last of `rows`, each of which is a cluster of its own
 
     def labels(self, features: Features, outcome: Outcome) -> Ints:
         """The cluster of each document on one level, or -1."""
@@ -26,7 +29,9 @@ class Grouping:
     def rule(self, features: Features) -> Rule:
         """A rule for the finest level, which remembers every fitted row."""
         labels = self.clustering.levels[-1].labels
-        return replace(Rule.fit(self.rows, features.rows.keys(), labels), labels=labels[self.place_of])
+        n_pulling = len(labels) - self.n_alone
+        closed = labels[n_pulling:] if n_pulling >= _ENOUGH_FOR_STRAYS else labels[:0]
+        return replace(Rule.fit(self.rows, features.rows.keys(), labels), labels=labels[self.place_of], closed=closed)
 
 
 def group_rows(features: Features, settings: Settings, constraints: Constraints | None, threads: int) -> Grouping:
@@ -59,7 +64,7 @@ def group_rows(features: Features, settings: Settings, constraints: Constraints 
         structure = "weak" if clustering.structure == "none" else clustering.structure
         levels = [_with_own_clusters(level, len(alone)) for level in clustering.levels]
         clustering = replace(clustering, levels=levels, structure="clear" if is_mostly_repeats else structure)
-    return Grouping(clustering=clustering, rows=rows, place_of=place_of)
+    return Grouping(clustering=clustering, rows=rows, place_of=place_of, n_alone=len(alone))
 
 
 def _roles(features: Features, settings: Settings, constraints: Constraints | None) -> tuple[Ints, Ints]:

@@ -93,6 +93,7 @@ def _learned(rule: Rule, memory: Memory, rows: Rows, labels: Ints, fresh: Ints, 
         vectors=vectors,
         keys=keys,
         labels=np.concatenate([labels, rule.labels])[first],
+        closed=rule.closed,
     )
 
 

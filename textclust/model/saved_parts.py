@@ -15,6 +15,8 @@ from textclust.topics import Bins, Topic, TopicTree
 
 def saved_rule(rule: Rule) -> Saved:
     saved: Saved = {"keys": rule.keys, "labels": rule.labels}
+    if len(rule.closed):
+        saved["closed"] = rule.closed
     if (terms := rule.terms) is not None:
         saved |= {"weights": terms.weights, "typical_mass": terms.typical_mass}
         saved |= {"sums": terms.sums.data, "columns": terms.sums.indices, "starts": terms.sums.indptr}
@@ -41,7 +43,9 @@ def read_rule(saved: Saved, encoder: Encoder) -> Rule:
         centroids = checked_array(saved, "centroids", "real", k, None if terms else n_columns)
         vectors = VectorRule(centroids=centroids, scale=float(saved["vector_scale"]))
         require(0 < vectors.scale < np.inf)
-    return Rule(terms=terms, vectors=vectors, keys=keys, labels=labels)
+    closed = checked_array(saved, "closed", "whole", None) if "closed" in saved else np.empty(0, np.intp)
+    require(((closed >= 0) & (closed < k)).all())
+    return Rule(terms=terms, vectors=vectors, keys=keys, labels=labels, closed=closed)
 
 
 def saved_bins(bins: Bins) -> Saved:

@@ -111,14 +111,14 @@ def test_a_few_words_of_a_footer_stay_inside_a_sentence(bundled, fitted, unclean
 
 def test_variants_of_a_template_are_read_as_one_text(bundled, fitted, uncleaned):
     rng = random.Random(0)
-    shapes = ["Hello {}, your parcel {} is on its way to you.", "User {} logged in from terminal {}"]
+    shapes = ["Thanks {}, your parcel {} is on its way to you.", "User {} logged in from terminal {}"]
     regulars = [person(rng) for _ in range(20)]
     texts = [shape.format(rng.choice(regulars), rng.randrange(10**5)) for shape in shapes * 60]
     fit = fitted([*texts, *bundled["english"]])
     unseen = fit.read(*(shape.format("Will Baker", 7) for shape in shapes))
     assert unseen == uncleaned(*(shape.format("", "") for shape in shapes))
     assert fit.terms[:120] == unseen * 60
-    complaint = "Hello, you say that your parcel is on its way to me, but the courier left nothing at my door."
+    complaint = "Thanks, you say that your parcel is on its way to me, but the courier left nothing at my door."
     assert fit.read(complaint) == uncleaned(complaint)
 
 

@@ -16,7 +16,7 @@ FOOTER = "Quillbird Mail keeps your inbox tidy. Try it free for thirty days!"
 def messy(bundled):
     shapes = [f"{{}}\n{FOOTER}", "@larch_help {}", "{}\n\nOn Monday, Help Desk wrote:\n> Old words here", "{}"]
     texts = [shapes[at % 4].format(text) for at, text in enumerate(bundled["english"])]
-    texts += [f"Hello Guest{number}x, your parcel is on its way." for number in range(30)]
+    texts += [f"Thanks Guest{number}x, your parcel is on its way." for number in range(30)]
     return [*texts, "N/A", "", "...", FOOTER, "Thanks\n> The kettle leaks"]
 
 

@@ -130,3 +130,15 @@ def test_repeated_wordings_of_a_topic_stay_together():
     wordings = ["{} broken", "the {} is broken again", "{} makes noise"]
     texts = [wording.format(thing) for thing in ("coffee machine", "front door", "desk lamp") for wording in wordings]
     assert adjusted_rand_score(TextClusterer(3).fit(texts * 20).labels_, np.tile(np.repeat(range(3), 3), 20)) == 1
+
+
+def test_a_repeated_text_s_cluster_takes_no_strangers(tickets, tmp_path):
+    letter = "Please sign the pledge to free every hen from cages, as kind supermarkets and their farmers have done."
+    model = TextClusterer(4).fit([letter] * 30 + tickets[0])
+    model.save(tmp_path / "model.npz")
+    texts = [f"{letter} Yours, a customer", "Please sign my holiday form", "Please be kind"]
+    assert (TextClusterer.load(tmp_path / "model.npz").predict(texts) == model.labels_[0]).tolist() == [
+        True,
+        False,
+        False,
+    ]

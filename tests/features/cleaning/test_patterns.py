@@ -19,6 +19,8 @@ HEADERS = "From: Help Desk <desk@example.com>\nSent: Monday 4 March\nTo: Account
         (f"{OWN}\n-----Original Message-----\n{HEADERS}Subject: Invoice\n\n{OLD}", OWN),
         (f"{OWN}\n\n{HEADERS}Subject: Invoice\n\n{OLD}", OWN),
         (f"> {OLD}\n\n{OWN}", OWN),
+        (f"Dear Ms Berg,\n{OWN}\n\nKind regards,\nTom Price\nLarch House", OWN),
+        (f"Kitchen\n\nHi there! {OWN}\n-- \nTom Price", f"Kitchen {OWN}"),
         (f"{HEADERS}Subject: Kitchen\n\n{OWN}", f"Kitchen {OWN}"),
         ("水壶的把手附近一直漏水。\n\n在 3月4日，客服 写道：\n> 您的发票已经逾期。", "水壶的把手附近一直漏水。"),
         ("The ket-\ntle leaks around its han-\r\n  dle.", OWN),
@@ -45,6 +47,7 @@ def test_what_is_left_of_a_mail(fitted, uncleaned, text, kept):
         "From: Lisbon\nTo: Porto\nThe train was late again",
         "Sorting a list fails in the shell:\n>>> sorted(rows, key=price)",
         "The reading was far too high:\n>50 degrees on both sensors",
+        "Hi speed cables, hello world programs",
         "The Anglo-\nSaxon chronicle",
     ],
 )

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textclust.arrays import Bools, Sparse, document_frequencies, with_values
+from textclust.arrays import Bools, Sparse, document_frequencies
 from textclust.features.cleaning.kinship import membership
+from textclust.weighting import presence
 
-_DIVERGENCE = 0.18  # nats; a lower bar also mutes topics that are merely commoner under one value
+_DIVERGENCE = 0.15  # nats; a lower bar also mutes topics that are merely commoner under one value
 _DEVIATIONS = 2.0
 
 
@@ -15,9 +16,7 @@ def telling_terms(counts: Sparse, values: Sequence[object]) -> Bools:
     """The terms whose documents are spread over the column's values unlike the corpus, by more than chance."""
     groups = np.unique([str(value) for value in values], return_inverse=True)[1]
     shares = np.bincount(groups) / len(groups)
-    uses = membership(groups, np.arange(len(groups)), (len(shares), len(groups))) @ with_values(
-        counts, np.ones_like(counts.data)
-    )
+    uses = membership(groups, np.arange(len(groups)), (len(shares), len(groups))) @ presence(counts)
     frequencies = np.maximum(document_frequencies(counts), 1)
     expected = np.repeat(shares, np.diff(uses.indptr)) * frequencies[uses.indices]
     evidence = np.bincount(uses.indices, uses.data * np.log(uses.data / expected), counts.shape[1])

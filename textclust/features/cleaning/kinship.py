@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from textclust.arrays import Bools, Floats, Ints, Sparse, document_frequencies, with_values
+from textclust.arrays import Bools, Floats, Ints, Sparse, document_frequencies
+from textclust.weighting import presence
 
 _ENTRIES = 2400  # terms of a group's documents: some dozens of long ones or hundreds of short ones are enough
 _TERMS = 50  # of an average document; longer ones are judged by a share of all terms
@@ -27,7 +28,7 @@ class Kinship:
         """`groups` is groups by documents, and `counts` documents by terms."""
         n_documents, frequencies = counts.shape[0], document_frequencies(counts)
         step = max(1, counts.nnz // (_TERMS * n_documents))
-        uses = with_values(counts, np.ones_like(counts.data))[:, ::step]
+        uses = presence(counts)[:, ::step]
         chosen = _first_entries(groups, _ENTRIES * n_documents // max(uses.nnz, 10 * n_documents))
         sizes, together = np.diff(chosen.indptr), chosen @ uses
         group = np.repeat(np.arange(len(sizes)), np.diff(together.indptr))

@@ -17,6 +17,7 @@ from textclust.features.words import BREAK
 
 _REPORTED = {
     "boilerplate": (Kind.BOILERPLATE,),
+    "greetings": (Kind.GREETING,),
     "signatures": (Kind.SIGNATURE,),
     "quoted replies": (Kind.QUOTE, Kind.HISTORY),
     "mail headers": (Kind.HEADER,),

@@ -11,7 +11,7 @@ from textclust.arrays import Ints
 
 
 class Kind(IntEnum):
-    """What a word is part of. Patterns find the first six kinds after OWN; the others are learned."""
+    """What a word is part of. Patterns find the kinds before BOILERPLATE; the others are learned."""
 
     OWN = 0
     HEADER = 1
@@ -20,9 +20,10 @@ class Kind(IntEnum):
     HANDLE = 4
     RESIDUE = 5
     SIGNATURE = 6
-    BOILERPLATE = 7
-    VARYING = 8  # in a template
-    IGNORED = 9
+    GREETING = 7
+    BOILERPLATE = 8
+    VARYING = 9  # in a template
+    IGNORED = 10
 
 
 _BROKEN_WORD = re.compile(r"-(?<=[^\W\d_A-Z]-)\r?\n[ \t]*(?=[a-zà-ÿа-я])")
@@ -40,6 +41,10 @@ _EARLIER_MAIL = re.compile(r"\n(?:-+ ?(?:Original Message|原始邮件) ?-+|From
 _SIGNATURE = re.compile(  # a parting line, then a name and at most a few short lines
     r"\n(?:-- |(?i:(?:(?:with )?(?:best|kind|warm|many) )?(?:regards|wishes|thanks|cheers)|thank you|best|sincerely"
     r"|yours \w+ly|此致|祝好)[,，!.]? ?)\r?\n\s*\S+(?: \S+){0,3} ?\r?\n(?:.{0,80}\n){0,8}\s*\Z"
+)
+_GREETING = re.compile(  # it may stand below a subject line
+    r"(?:.{0,150}+\n\s*+)??((?i:dear|hello|hi|hey|good (?:morning|afternoon|evening))"
+    r"(?: (?:[A-Z][\w.]*|there|all|everyone|team|support|or)){0,3}(?=[,!\r\n])|[你您]好(?=[，,！!\s]))"
 )
 _FORWARDED = re.compile(r"(?i)\bfwd?:|\bforward(?:ed|ing)\b|\bfyi\b|\bsee below|转发")
 _HANDLE = re.compile(r"@(?<![A-Za-z0-9_/@]@)(?:[A-Za-z0-9_]{2,30}(?![\w(@-]|\.\w)|[\w-]{2,20}(?=[:：\s])|\w{2,6}$)")
@@ -82,7 +87,7 @@ class Pieces:
             if "\n" in text and ("-\n" in text or "\r" in text):
                 text = _BROKEN_WORD.sub("", text)
             done = 0
-            if len(text) > 200 or _SIGN.search(text):
+            if len(text) > 200 or _SIGN.search(text) or _GREETING.match(text):
                 for begin, end, kind in sorted(_spans(text), key=lambda span: (span[0], -span[1])):
                     if end > done:
                         if begin > done:
@@ -98,6 +103,8 @@ class Pieces:
 
 
 def _spans(text: str) -> Iterator[Span]:
+    if greeting := _GREETING.match(text):
+        yield *greeting.span(1), Kind.GREETING
     if text.count("\n") > (0 if ">" in text else 1):  # a title and a paragraph are no mail
         yield from ((max(begin - 1, 0), end - 1, kind) for begin, end, kind in _mail_spans(f"\n{text}\n"))
     if "@" in text and (handles := list(_HANDLE.finditer(text))) and not _is_code(text):
