@@ -7,9 +7,16 @@ from textclust.methods import METHODS, Method, Outcome, Rows, Task
 
 
 class APKMeans(MatrixClusterer):
-    """Affinity propagation, whose exemplars start one k-means run. Rows are points, at Euclidean distances.
+    """One k-means run, from starting rows that affinity propagation (AP) picks.
 
-    With `n_clusters="auto"` the count is AP's own. Besides `labels_` it has `cluster_centers_`, the means.
+    Rows are points, at Euclidean distances. With `n_clusters="auto"`, AP decides how many clusters there are.
+    Besides `labels_` it has `cluster_centers_`, the mean of each cluster.
+
+    Examples
+    --------
+    >>> model = APKMeans(n_clusters=2).fit([[0, 0], [0, 2], [10, 0], [10, 2]])
+    >>> sorted(model.cluster_centers_.tolist())
+    [[0.0, 1.0], [10.0, 1.0]]
     """
 
     _reads_counts = False

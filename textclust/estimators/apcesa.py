@@ -11,9 +11,12 @@ from textclust.topics.profiles import profile_clusters
 
 
 class APCESA(MatrixClusterer):
-    """Affinity propagation on the spectral embedding of an ensemble of k-means runs.
+    """The default method, on any matrix: run k-means many times, and find the clusters that the runs agree on.
 
-    A matrix that is mostly zeros and has no negative values is read as term counts or weights; any other as points.
+    The runs are called members. Each row gets coordinates that are close to those of the rows that the members put
+    with it (a spectral embedding), and affinity propagation (AP) clusters these. See docs/methods.md.
+
+    A matrix of at least half zeros and no negative values is read as term counts or weights; any other as points.
 
     Parameters
     ----------
@@ -30,14 +33,23 @@ class APCESA(MatrixClusterer):
     Attributes
     ----------
     labels_, n_clusters_, n_features_in_
+    structure_ : "clear", "weak" or "none"
+        Whether the rows group better than chance.
     members_, kept_members_, anmi_
-        The base clusterings (members by rows), the positions of those used, and their mean NMI with the result.
+        A row of labels for each member, the positions of those used, and their mean NMI with the result.
     embedding_, cluster_centers_indices_
-        The spectral embedding, and each cluster's exemplar.
+        The spectral embedding, and the row that best stands for each cluster.
     k_choice_, diagnostics_
         The evidence for k if it was chosen, and how AP went.
     cluster_names_, violations_
         Each cluster's known label if it has one, and the constraints that could not be honoured.
+
+    Examples
+    --------
+    >>> counts = [[3, 1, 0, 0], [2, 2, 0, 0], [0, 0, 1, 4], [0, 0, 2, 3]]  # four documents, four terms
+    >>> labels = APCESA(n_clusters=2).fit_predict(counts)
+    >>> (labels == labels[0]).tolist()  # which share the first one's cluster
+    [True, True, False, False]
     """
 
     def __init__(

@@ -19,6 +19,12 @@ def consensus(clusterings: Iterable[Iterable[Any]], n_clusters: int, *, select: 
 
     Each clustering has one label of any kind per item, and any number of clusters. None, NaN and -1 mean that it
     leaves the item out. `select` first keeps one of each group of similar clusterings.
+
+    Examples
+    --------
+    >>> clusterings = [["a", "a", "a", "b", "b"], [0, 0, 1, 1, 1], [5, 5, 5, 7, None]]
+    >>> consensus(clusterings, n_clusters=2).tolist()
+    [0, 0, 0, 1, 1]
     """
     if hasattr(type(clusterings), "columns"):  # a data frame, with a clustering in each column
         clusterings = [clusterings[name] for name in clusterings.columns]  # type: ignore[index, attr-defined]

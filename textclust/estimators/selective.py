@@ -14,20 +14,29 @@ from textclust.parallel import count_threads
 
 
 class SelectiveEnsemble(MatrixClusterer):
-    """Spectral clustering of the consensus of a few representative k-means runs.
+    """Run k-means many times, keep one of each group of similar runs, and find the clusters that these agree on.
+
+    The runs are called members. See docs/methods.md.
 
     Parameters
     ----------
     n_clusters, n_members, random_state, n_jobs
         As for `APCESA`.
     n_selected : int or None
-        How many members to keep where no eigengap stands out. By default half.
+        How many members to keep if they fall into no clear number of groups. By default half.
     kmeans : "sequential" or "lloyd"
-        The default method's members, or the ordinary k-means of the patent.
+        Move one row at a time, as `APCESA` does, or all at once, as ordinary k-means does.
 
     Attributes
     ----------
-    Those of `APCESA`, without exemplars.
+    Those of `APCESA`, without `cluster_centers_indices_`.
+
+    Examples
+    --------
+    >>> counts = [[3, 1, 0, 0], [2, 2, 0, 0], [0, 0, 1, 4], [0, 0, 2, 3]]  # four documents, four terms
+    >>> labels = SelectiveEnsemble(n_clusters=2).fit_predict(counts)
+    >>> (labels == labels[0]).tolist()  # which share the first one's cluster
+    [True, True, False, False]
     """
 
     def __init__(

@@ -24,6 +24,13 @@ def evaluate(truth: Iterable[Any], predicted: Iterable[Any]) -> Scores:
     """Score clusters against known topics, given one label of each for every document, in the same order.
 
     Documents without a topic are left out and counted. A cluster of -1, or none, means unassigned.
+    docs/scores.md defines each score.
+
+    Examples
+    --------
+    >>> scores = evaluate(["sport", "sport", "tax", "tax"], [1, 1, 0, 1])
+    >>> scores.accuracy
+    0.75
     """
     topics, clusters = _as_list(truth, "truth"), _as_list(predicted, "predicted")
     if len(topics) != len(clusters):
