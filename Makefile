@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint bench
 
 demo: $(VENV)/installed
-	$(BIN)/textclust cluster corpora/english.jsonl -o out
+	$(BIN)/textclust cluster corpora/tickets.csv --by Created --by Rating -o out
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest
