@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from textclust.arrays import Ints
+from textclust.arrays import Floats, Ints
 from textclust.corpus.dates import settle_order
 from textclust.corpus.numbers import read_number
+from textclust.scores.labels import number_labels
 from textclust.topics.counts import ColumnCounts, too_many_values, without_hours
 from textclust.topics.crosstab import Crosstab
 
@@ -79,9 +80,8 @@ def _largest_first(table: Crosstab) -> list[str]:
 
 def _groups(table: Crosstab, notices: list[str]) -> Axis:
     """As with labels, values that differ only in case or outer spaces take their commonest spelling."""
-    table = table.rekeyed([key.strip() for key in table.keys])
-    spellings = {key.casefold(): key for key in reversed(_largest_first(table))}
-    table = table.rekeyed([spellings.get(key.casefold(), "") for key in table.keys])
+    spellings, places = number_labels([key.strip() for key in table.keys], table.totals().tolist())
+    table = table.rekeyed([str(spellings[place]) for place in places])
     return Axis(kind="group", table=table, values=_largest_first(table), notices=notices)
 
 
@@ -119,7 +119,7 @@ def _without(name: str, table: Crosstab, what: str) -> list[str]:
     return [f"In {name!r}, {count:,} {'row has' if count == 1 else 'rows have'} no {what}."] if count else []
 
 
-def _quantiles(values: np.ndarray, rows: Ints, shares: np.ndarray) -> np.ndarray:
+def _quantiles(values: Floats, rows: Ints, shares: Floats) -> Floats:
     return np.asarray(np.quantile(values, shares, weights=rows, method="inverted_cdf"))
 
 
