@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from textclust.arrays import Floats
+from textclust.arrays import Floats, Ints
 from textclust.corpus.documents import Documents
 from textclust.errors import InputError
 from textclust.features.analyzer import Analyzer
@@ -39,7 +39,7 @@ def extend_encoder(
     )
     marked = cleaner.clean(texts, analyzer, threads)
     tokenized, is_answer = marked.cleaned, ~marked.is_non_answer
-    leaders = np.arange(len(texts))
+    leaders: Ints = np.arange(len(texts))
     if not cleaner.raw:
         leaders = find_leaders(tokenized.lead_counts, alone=np.flatnonzero(~is_answer))
     voters = np.unique(leaders[is_answer])

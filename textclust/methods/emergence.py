@@ -18,8 +18,8 @@ _MOST_TOPICS = 50
 _RUNS = 8  # in each of three families, from 2 clusters to one for every dozen rows
 _FINEST_RUN = 120
 _SURGING_TERMS = 40
-# The least newness and surprise. In samples of a dozen corpora that held nothing new, settled groups reached 13.
-_SEED, _TOPIC = (0.45, 7), (0.4, 14)
+# The least newness and surprise. In samples of a dozen corpora that held nothing new, settled groups reached 5.
+_SEED, _TOPIC = (0.45, 0), (0.4, 5)
 _RELATED = 1.1  # an affinity. Halves of one topic mostly had more, and different topics under 1
 _ROUNDS = 8
 

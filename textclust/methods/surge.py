@@ -11,7 +11,8 @@ from textclust.weighting import presence
 _MARKERS = 10  # terms; with 5 chance plays more, and with 20 small topics run out of them
 _MISESTIMATE = 0.15  # the usual relative error of a memory's uses, against the true counts of ten corpora
 _UNSEEN_USES = 0.5  # a term outside the vocabulary was in one earlier document at most
-_CHANCE_SURPRISE = 5  # the best of a group's few hundred terms reach this by chance
+_TELLING_ROWS = 4  # a term in fewer can hardly surprise, so it is no further try for chance
+_GROUP_SHARE = 1 / 16  # about so many of the terms are a group's, from which its lesser markers are picked
 # A word strewn over old topics had a breadth under 0.25 and a rank over 0.3. No true topic had both.
 _BROAD, _ILL_FITTING = 0.25, 0.27
 
@@ -76,15 +77,16 @@ class Surge:
         return np.where(observed > expected, log_ratio / spread, 0)
 
     def evidence(self, labels: Ints) -> tuple[Floats, Floats]:
-        """For each group, how new it is, up to 1, and how surprising."""
+        """For each group, how new it is, up to 1, and its surprise beyond that of the luckiest of so many terms."""
+        luck = np.log1p((self.observed >= _TELLING_ROWS).sum())
         sizes, surplus = np.bincount(labels).astype(float), self.surplus(0)
         markers = self._markers(labels, self.observed > 1, first=0)
         is_its_own = markers.own > 0.4 * surplus[markers.columns]
         each = np.sort(self.surprise(self.observed[markers.columns], self.expected[markers.columns]) * is_its_own)
         # Markers share rows, so the lesser ones count half, and all together no more than the rows themselves.
-        together = each[:, -1] + (each[:, :-1] - _CHANCE_SURPRISE).clip(0).sum(axis=1) / 2
+        together = each[:, -1] + (each[:, :-1] - max(luck + np.log(_GROUP_SHARE), 1)).clip(0).sum(axis=1) / 2
         of_rows = self.surprise(sizes, sizes * (1 - markers.share_of(surplus)).clip(0.02))
-        return markers.share_of(self.surplus(0.5)), np.maximum(each[:, -1], np.minimum(together, of_rows))
+        return markers.share_of(self.surplus(0.5)), np.maximum(each[:, -1], np.minimum(together, of_rows)) - luck
 
     def is_more_than_a_word(self, labels: Ints) -> Bools:
         """A new word, such as the month, is no topic: a group needs other new words, or must fit the old topics ill."""

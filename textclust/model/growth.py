@@ -60,7 +60,8 @@ def grow(model: Model, features: Features, threads: int) -> Growth:
 
     # 4. Learn them.
     grown = _with_rule(model, _learned(rule, memory, rows, labels, fresh, n_bins), n_bins - k)
-    stages, first = [labels], n_bins
+    stages: list[Ints] = [labels]
+    first = n_bins
     for split in grown.splits:
         stages.append(np.where(np.isin(stages[-1], split.whole), first + split.rule.predict(rows), stages[-1]))
         first += len(split.rule.sizes)
