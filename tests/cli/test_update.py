@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import io, sparse
 
-from textclust import InputError, TextClusterer
+from textclust import InputError, TextClusterer, read_corpus
 
 FORMAT_1 = Path(__file__).parents[1] / "model" / "format-1"
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtv" for vowel in "aou"]
@@ -139,6 +139,14 @@ def test_a_new_topic_has_an_unused_id_on_every_level():
     assert updated.level_labels_[:80:20].tolist() == model.level_labels_[::60].tolist()
 
 
+def test_the_bundled_tickets_gain_one_complaint():
+    corpora = Path(__file__).parents[2] / "corpora"
+    before, july = (read_corpus(corpora / name).texts for name in ("tickets.csv", "tickets-july.csv"))
+    updated = TextClusterer().fit(before).update(july)
+    assert {updated.labels_[row] for row, text in enumerate(july) if "QR" in text} == set(new_ids(updated))
+    assert len(new_ids(updated)) == 1
+
+
 def test_a_model_of_format_1():
     model = TextClusterer.load(FORMAT_1 / "edited.npz")
     old = [json.loads(line)["text"] for line in (FORMAT_1 / "texts.jsonl").read_text("utf-8").splitlines()]
@@ -168,7 +176,7 @@ def test_the_command_needs_no_old_input_and_leaves_the_old_folder(terminal):
     before, batch = terminal.files("may"), texts(1, 30, 30, 0, 60)
     terminal.write("june.csv", [["text", "shop"], *zip(batch, "ab" * 60, strict=True)])
     for _ in range(2):
-        assert "before" in terminal.ok("update", "may", "june.csv", "-o", "out", "--by", "shop").out
+        assert "New: " in terminal.ok("update", "may", "june.csv", "-o", "out", "--by", "shop").out
     assert Counter((row["cluster"], row["reason"]) for row in terminal.rows()) == {
         ("0", ""): 30,
         ("-1", "dropped"): 30,
@@ -185,7 +193,7 @@ def test_the_command_needs_no_old_input_and_leaves_the_old_folder(terminal):
     assert "edited topics" in terminal.refused("update", "may", "june.csv", "-o", "out")
     assert terminal.files("may") == before
     shutil.rmtree("may")
-    terminal.ok("update", "out", "june.csv", "-o", "july", "--format", "xlsx")
+    assert "No new topic" in terminal.ok("update", "out", "june.csv", "-o", "july", "--format", "xlsx").out
 
 
 def test_a_matrix_of_counts_is_updated_and_one_of_vectors_refused(terminal):

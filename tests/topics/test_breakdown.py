@@ -141,12 +141,19 @@ def test_the_bound_is_safe_and_close_to_fishers_test():
 def test_unrelated_columns_rarely_yield_a_finding(n_rows):
     rng = np.random.default_rng(0)
     alarms = np.zeros(2)
-    for _ in range(200):
+    for _ in range(400):
         chances = np.outer(rng.dirichlet(np.ones(12)), rng.dirichlet(np.ones(20)))
         counts = rng.multinomial(n_rows, chances.ravel()).reshape(chances.shape)
         counts = counts[counts.any(axis=1)]
         alarms += [bool(test(counts, counts.sum(axis=1))) for test in (standouts, changes)]
-    assert (alarms <= 10).all()
+    assert (alarms <= 20).all()
+
+
+def test_a_steady_rise_is_found_though_no_single_turn_is_sure():
+    rising = np.array([8, 10, 11, 13, 14, 16, 17, 19, 20, 22, 23, 25])
+    counts = np.column_stack([rising, *[(300 - rising) // 9] * 9])
+    assert {topic: change.direction for topic, change in changes(counts, counts.sum(axis=1)).items()} == {0: "rising"}
+    assert changes(counts[::-1], counts.sum(axis=1)[::-1])[0].direction == "falling"
 
 
 def test_trends_and_standouts_are_found_and_told():

@@ -31,6 +31,7 @@ def print_summary(summary: Summary, folder: Path) -> None:
     _print_topics(levels[:depth], main)
     print(f"\n{_documents(summary)}; {counted(summary['n_clusters'], 'cluster')}.")
     lines = [
+        _news(summary),
         _choice(summary),
         _levels(levels, main, depth),
         _verdict(summary),
@@ -121,6 +122,17 @@ def _levels(levels: list[Summary], main: int, depth: int) -> str:
     counts = ", ".join(str(level["n_clusters"]) for level in levels)
     rest = " The finer topics are in clusters.csv and the report." * (depth < len(levels))
     return f"The {len(levels)} levels have {counts} topics. The `cluster` column is level {main}.{rest}"
+
+
+def _news(summary: Summary) -> str:
+    if "new" not in summary["clusters"][0]:
+        return ""
+    new = ", ".join(f'"{topic["name"]}" ({topic["cluster"]})' for topic in summary["clusters"] if topic["new"])
+    return (
+        f"New: {new}."
+        if new
+        else "No new topic was found. One that has few documents or no words of its own can be missed."
+    )
 
 
 def _verdict(summary: Summary) -> str:

@@ -100,7 +100,7 @@ class Counts:
         """Compressed JSON, enough for `break_down`."""
 
         def plain(table: Crosstab | None) -> list[Any] | None:
-            return table and [table.keys, *(part.tolist() for part in table.entries())]
+            return None if table is None else [table.keys, *(part.tolist() for part in table.entries())]
 
         saved = [[c.name, plain(c.values), plain(c.stamps), plain(c.steps), [*c.sums.items()]] for c in self.columns]
         return zlib.compress(json.dumps(saved).encode())

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 _MOST = 6  # sentences of each kind
+_PLACES = {"date": "peaked in", "group": "stands out in", "number": "stands out at"}
 _ROWS_FOR_A_MEAN = 10  # the highest and lowest means would otherwise be those of the smallest topics
 
 
@@ -40,7 +41,7 @@ def findings(
         topic = standout["cluster"]
         if topic not in told and (not period or trends.get(topic, {}).get("direction") == "peaked"):
             told.add(topic)
-            where = f"peaked in {standout['value']}" if period else f"stands out in {standout['value']}"
+            where = f"{_PLACES[entry['kind']]} {standout['value']}"
             said[topic] = (
                 f"By {column}, {called(topic)} {where}: {_percent(standout['share'])} of the rows there, "
                 f"{_percent(standout['elsewhere'])} elsewhere."
