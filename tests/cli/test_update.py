@@ -189,7 +189,10 @@ def test_the_command_needs_no_old_input_and_leaves_the_old_folder(terminal):
         (3, True, 0, 60),
     ]
     assert "leaves may as it is" in terminal.refused("update", "may", "june.csv", "-o", "may/")
-    terminal.ok("edit", "out", "--merge", "2,0", "--split", "3=2")
+    terminal.ok("edit", "out", "--merge", "2,0", "--split", "3=2", "--split", "2=2")
+    assert [(t["new"], t["share_before"]) for t in terminal.summary()["clusters"]] == [(True, 0)] * 2 + [
+        (False, None)
+    ] * 2
     assert "edited topics" in terminal.refused("update", "may", "june.csv", "-o", "out")
     assert terminal.files("may") == before
     shutil.rmtree("may")

@@ -102,7 +102,7 @@ def _print_topics(levels: list[Summary], main: int) -> None:
                 continue
             is_last = topic is children[parent][-1]
             branch, below = ("", "") if parent is None else ("└ ", "  ") if is_last else ("├ ", "│ ")
-            before = ["new" if topic["new"] else f"{topic['share_before']:.1%}"] if is_update else []
+            before = [_share_before(topic)] if is_update else []
             name, keywords = indent + branch + topic["name"], ", ".join(topic["keywords"][:8])
             yield [topic["cluster"], topic["size"], *before, f"{topic['share']:.1%}", name, keywords]
             yield from rows(topic["cluster"], indent + below)
@@ -122,6 +122,10 @@ def _levels(levels: list[Summary], main: int, depth: int) -> str:
     counts = ", ".join(str(level["n_clusters"]) for level in levels)
     rest = " The finer topics are in clusters.csv and the report." * (depth < len(levels))
     return f"The {len(levels)} levels have {counts} topics. The `cluster` column is level {main}.{rest}"
+
+
+def _share_before(topic: Summary) -> str:
+    return "new" if topic["new"] else "-" if topic["share_before"] is None else f"{topic['share_before']:.1%}"
 
 
 def _news(summary: Summary) -> str:

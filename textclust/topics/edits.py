@@ -78,6 +78,8 @@ def graft(tree: TopicTree, cluster: int, parts: TopicTree) -> TopicTree:
         )
         for part, name in zip(parts.topics, names, strict=True)
     ]
+    if topics[0].new is None:  # parts made since an update: how an old topic's share was divided before is unknown
+        topics = [replace(topic, new=old.new, share_before=0.0 if old.new else None) for topic in topics]
     return tree.with_topics(topics, np.concatenate([_without(tree, cluster), parts.leaves]))
 
 
@@ -129,5 +131,5 @@ def _joined(parts: list[Topic]) -> Topic:
         agreement=mean([part.agreement for part in by_size]),
         quality=mean([part.quality for part in by_size]),
         new=parts[0].new and all(part.new for part in parts),
-        share_before=sum(shares) if shares else None,
+        share_before=sum(shares) if len(shares) == len(parts) else None,
     )
