@@ -15,8 +15,9 @@ _LARGEST_RUN = 128  # clusters; finer topics are left to the level below
 _SPACING = -0.35  # the runs' counts are evenly spaced in this power: small runs are cheap, and vary the most
 _FEWEST_ROWS, _MOST_ROWS = 2000, 6000  # enough for a hundred topics; more would cost as much as the fit
 _ENTRIES = 300_000  # of the matrix; long documents show their topics in fewer rows
-_SHARPNESS = 44  # lets a fall of a third outweigh all other counts, where the runs agree well
+_SHARPNESS = 60  # lets a fall of a third outweigh all other counts, where the runs agree well
 _AGREEMENT_POWER = 1.5  # with less, the chance falls of runs that disagree make the choice jump
+_FULL_AGREEMENT = 0.55  # what runs reach on well separated topics; more comes only of having few clusters
 _FEW_TOPICS = 0.4  # times the cube root of the rows: 4 for a thousand, 11 for twenty thousand
 _STEP = 3  # between levels; one of three such levels is near the best count on the benchmark corpora
 _FEWEST_FOR_THEMES = 8  # fewer topics are taken in at a glance
@@ -109,7 +110,8 @@ def _evidence(members: Ints, candidates: Ints, n_rows: int) -> Floats:
     agreement = _agreement(members, candidates)
     # A large corpus falls steeply after its few broad themes too. Those belong to the level above the main one.
     fineness = np.minimum(candidates / (_FEW_TOPICS * np.cbrt(n_rows)), 1) ** 4
-    log_evidence = np.log(falls * agreement) + _SHARPNESS * falls * agreement**_AGREEMENT_POWER * fineness
+    trust = np.minimum(agreement, _FULL_AGREEMENT) ** _AGREEMENT_POWER
+    log_evidence = np.log(falls * agreement) + _SHARPNESS * falls * trust * fineness
     return np.asarray(np.exp(log_evidence - log_evidence.max()), np.float64)
 
 
