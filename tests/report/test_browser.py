@@ -86,9 +86,7 @@ def bank(make_run):
         "shop": ["north" if i < 30 else "south" for i in range(70)],
         "stars": [str(1 + i // 30) for i in range(70)],
     }
-    names = {topic["cluster"]: topic["name"] for topic in summary["clusters"]}
-    breakdowns = break_down(Counts.of(columns, documents.clusters), {i: i for i in names}, names)
-    return summary | {"breakdowns": [one.summary() for one in breakdowns]}, replace(documents, columns=columns)
+    return with_columns(summary, documents, columns)
 
 
 @pytest.fixture
@@ -113,6 +111,24 @@ def saved(page, button):
     with page.expect_download() as download:
         page.get_by_role("button", name=button).click()
     return download.value.suggested_filename, download.value.path().read_bytes().decode()
+
+
+def on_paper(page):
+    pdfium = pytest.importorskip("pypdfium2")
+    return " ".join(sheet.get_textpage().get_text_range() for sheet in pdfium.PdfDocument(page.pdf()))
+
+
+def merge(page, absorbed, kept):
+    page.click(f'.bar[data-cluster="{absorbed}"]')
+    page.get_by_role("button", name="Merge").click()
+    page.select_option("select", str(kept))
+    page.get_by_role("button", name="Merge").click()
+
+
+def with_columns(summary, documents, columns):
+    names = {topic["cluster"]: topic["name"] for topic in summary["clusters"]}
+    breakdowns = break_down(Counts.of(columns, documents.clusters), {i: i for i in names}, names)
+    return summary | {"breakdowns": [one.summary() for one in breakdowns]}, replace(documents, columns=columns)
 
 
 def dot(page, x, y):
@@ -175,6 +191,12 @@ def test_search(page):
         ("bank-id13", [13], []),
         ("stars:1 closed", [13], ["closed"]),
         ("[nothing", [], []),
+        ("refund -please", [0], ["refund"]),
+        ('refund -"refund please" -id:bank-id0 -WAIT', [10], ["refund"]),
+        ("closed OR wait is", [13], ["is", "closed"]),
+        ("closed OR id:bank-id0", [0, 13], ["closed"]),
+        ("closed or wait", [], []),
+        ("closed -5", [], []),
     ]:
         search(page, query)
         assert listed(page) == entries
@@ -254,10 +276,11 @@ def test_rename_and_merge(page):
     page.keyboard.insert_text("<b>Refunds")
     page.keyboard.press("Enter")
     expect(page.locator('#tree [data-name="2"]')).to_have_text("<b>Refunds")
-    page.click('.bar[data-cluster="4"]')
-    page.get_by_role("button", name="Merge").click()
-    page.select_option("select", "2")
-    page.get_by_role("button", name="Merge").click()
+    merge(page, 4, 2)
+    expect(page.locator("#by-0 .trend .topic")).to_have_text(
+        [f"{name} (before merge)" for name in ("bank 4", "<b>Refunds")] + ["bank 0"]
+    )
+    expect(page.locator("#stats")).not_to_contain_text("NMI")
     expect(page.locator(".bar")).to_have_text(["bank 170", "<b>Refunds60", "bank 010"])
     expect(page.locator("#status")).to_have_text("60 documents")
     edits = [{"edit": "rename", "id": 2, "name": "<b>Refunds"}, {"edit": "merge", "ids": [2, 4]}]
@@ -275,11 +298,10 @@ def test_saved_edits_give_the_report_that_the_page_showed(tab, tmp_path):
     page = tab("desktop")
     textclust("cluster", Path(__file__).parents[2] / "corpora" / "english.jsonl", "-k", 6, "-o", tmp_path)
     page.click('.bar[data-cluster="1"]')
-    page.get_by_role("button", name="Merge").click()
-    page.select_option("select", "4")
-    page.get_by_role("button", name="Merge").click()
     page.get_by_role("button", name="Rename").click()
     page.keyboard.type("Both\n")
+    page.click("#clear")
+    merge(page, 1, 4)
     bars, members = page.locator(".bar").all_text_contents(), sorted(listed(page))
     name, content = saved(page, "Save edits")
     (tmp_path / name).write_text(content)
@@ -287,16 +309,25 @@ def test_saved_edits_give_the_report_that_the_page_showed(tab, tmp_path):
     expect(page.locator(".bar")).to_have_text(bars)
     page.click('.bar[data-cluster="4"]')
     assert (bars[0], sorted(listed(page))) == ("Both40", members)
+    page.get_by_text("2 edits since the fit").click()
+    expect(page.locator(".remarks details[open] li")).to_have_text(["Named cluster 1 “Both”", "Merged clusters 4, 1"])
+    page.click("#clear")
+    merge(page, 4, 0)
+    expect(page.locator("#picked h3")).to_have_text("Both")
 
 
 def test_breakdowns_and_paper(page):
     expect(page.locator("#by-0 .trend")).to_have_count(3)
     expect(page.locator("#by-1 .heat tbody td")).to_have_text(["100%", "", "", "67%", "", "33%"])
-    expect(page.locator("#by-2 .means td + td")).to_have_text(["1.71", "1", "1", "2.25"])
-    pdfium = pytest.importorskip("pypdfium2")
-    printed = " ".join(sheet.get_textpage().get_text_range() for sheet in pdfium.PdfDocument(page.pdf()))
+    expect(page.locator("#by-2 .means td + td")).to_have_text(["1.71", "1.00", "1.00", "2.25"])
+    printed = on_paper(page)
     assert all(words in printed for words in ("clear topics", "Sent by bank", "bank-key4-9", "Main cluster"))
     assert "Download" not in printed
+    page.locator("#by-1 td", has_text="33%").click()
+    expect(page.locator("#search")).to_have_value('shop:"north"')
+    assert sorted(listed(page)) == list(range(10))
+    assert "number9" in on_paper(page), "a picked cluster is printed with its documents"
+    assert "number9" not in printed
 
 
 def test_a_known_topic_stands_beside_the_cluster_that_holds_most_of_it(open_report, make_run):
@@ -317,7 +348,8 @@ def test_a_partial_page_says_so_with_every_count(open_report, make_run):
     for topic in summary["clusters"]:
         topic |= {"new": topic["cluster"] == 4, "share_before": 0.5 * (topic["cluster"] != 4)}
     page = open_report(summary, replace(documents.moved({2: -1}), lengths=np.full(60, 900)))
-    expect(page.locator("#verdict")).to_contain_text(re.compile("No topics were found.*are not topics"))
+    expect(page.locator("#verdict")).to_contain_text(re.compile("does not test these.*first fit found no topics"))
+    expect(page.locator("#gauge-note")).to_contain_text("of the 4,991 documents in clusters")
     expect(page.locator("#preface")).to_contain_text("9 documents in no cluster (non-answer: 9)")
     expect(page.locator("#update tbody tr").first.locator("td")).to_have_text(["topic 4new", "20", "–", "33%"])
     search(page, "number0")
@@ -329,6 +361,55 @@ def test_a_partial_page_says_so_with_every_count(open_report, make_run):
     assert ("sample" in name, "text_is_cut" in content) == (True, True)
     page.get_by_role("button", name="List").click()
     expect(page.locator("#results .meta").first).to_contain_text("dropped")
+
+
+def test_the_verdict_owns_up_to_doubtful_clusters(open_report, make_run):
+    summary, documents = make_run()
+    summary["clusters"][1]["quality"] = 0.34
+    summary["k_choice"]["chosen"] = 4
+    page = open_report(summary, documents)
+    expect(page.locator("#verdict")).to_contain_text("1 of the 3 clusters (20 documents) is doubtful")
+    expect(page.locator(".card:has(.tag) h3")).to_have_text(["topic 2"])
+    expect(page.locator("#choice h2")).to_have_text("Why the fit chose 4 clusters")
+    page = open_report(summary | {"structure": "none"}, documents)
+    expect(page.locator("#verdict")).to_contain_text(re.compile("No topics were found.*are not topics"))
+
+
+def test_a_period_of_one_document_does_not_set_the_scale(open_report, make_run):
+    summary, documents = make_run(2, places=[0] * 6 + [1] * 75)
+    page = open_report(*with_columns(summary, documents, {"day": ["2024-01-15"] + ["2024-06-15"] * 80}))
+    chart = page.locator('.trend:has([data-name="0"])')
+    expect(chart).to_contain_text(f"scale to {5 / 80:.1%}")
+    expect(chart.locator(".pale")).to_have_attribute("title", re.compile("1 of 1 "))
+    assert [bar.bounding_box()["height"] for bar in chart.locator(".columns i").all()] == [63, 63]
+
+
+def test_a_wide_table_adds_up_and_is_cut_for_paper(open_report, make_run):
+    summary, documents = make_run(n=75)
+    summary["clusters"].pop()
+    columns = {"reason": [f"why{i // 3:02}" for i in range(75)], "name": ["Ann"] * 75}
+    page = open_report(*with_columns(summary | {"tree": []}, documents.moved({4: -1}), columns))
+    expect(page.locator("#by-0 tbody tr").last.locator("th, td")).to_have_text(["Set aside"] + ["33%"] * 25)
+    expect(page.locator("#by-0 .totals th")).to_have_text(["Documents"] + ["3"] * 25)
+    assert len(re.findall(r"Documents( 3){5,10}\s", on_paper(page))) == 3
+    search(page, "reason:why01")
+    header = saved(page, "Download")[1].splitlines()[0]
+    assert (sorted(listed(page)), header.split(",")[-2:]) == ([3, 4, 5], ["input_reason", "input_name"])
+
+
+def test_bars_and_labels_are_a_key_to_the_map(page):
+    def colours(cluster):
+        script = "bar => getComputedStyle(bar, '::after').backgroundImage"
+        return set(re.findall(r"rgb\(.*?\)", page.eval_on_selector(f'.bar[data-cluster="{cluster}"]', script)))
+
+    assert colours(1) == colours(0) | colours(2)
+    assert len(colours(1)) == 2
+    search(page, "number29")
+    label = page.locator("#labels span").bounding_box()
+    assert label["x"] < dot(page, 29, 10)[0] < label["x"] + label["width"]
+    page.click("#clear")
+    page.get_by_text("Level 1: 2").click()
+    assert colours(1) == colours(0) == colours(2)
 
 
 def test_a_phone(open_report, bank):
@@ -355,6 +436,8 @@ def test_a_phone(open_report, bank):
     page.touchscreen.tap(*dot(page, 13, 10))
     expect(page.locator(".marked")).to_contain_text(TEXTS[13])
     expect(page.locator(".marked")).to_be_in_viewport()
+    page.locator('.bar[data-cluster="0"]').tap()
+    expect(page.locator("#results .document").first).to_be_in_viewport()
 
 
 def test_photos_form_a_grid(open_report, make_run):
@@ -418,3 +501,4 @@ def test_one_document_without_scores_or_a_choice_of_k(open_report, make_run):
     page = open_report(summary | {"k_choice": None, "scores": None}, documents)
     expect(page.locator("nav button")).to_have_text(["Overview", "Clusters", "Settings", ""])
     expect(page.locator("#status")).to_have_text("1 document")
+    expect(page.locator(".gauges")).to_have_text("Cohesion0.25")

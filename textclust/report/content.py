@@ -10,7 +10,7 @@ from textclust.report.documents import levels_of
 from textclust.report.paths import Folders
 from textclust.report.style import GREY, PALETTE, Summary, shorten
 
-_LISTED = 100  # notices, settings or broken links
+_LISTED = 100  # notices, edits, settings or broken links
 _AS_THEY_ARE = (
     "n_documents",
     "n_fitted",
@@ -22,6 +22,13 @@ _AS_THEY_ARE = (
     "model_id",
 )
 _OF_A_TOPIC = ("cluster", "parent", "size", "share", "cohesion", "agreement", "quality", "new", "share_before")
+_EDITS = {
+    "rename": "Named cluster {id} “{name}”",
+    "merge": "Merged clusters {ids}",
+    "split": "Split cluster {id} into {into}",
+    "drop": "Dropped cluster {id}",
+    "level": "Made level {level} the main one",
+}
 
 
 def title_of(summary: Summary) -> str:
@@ -37,12 +44,16 @@ def page_content(summary: Summary, folders: Folders) -> dict[str, Any]:
     }
     notices = [shorten(folders.hide(notice), 600) for notice in summary["notices"]]
     broken = [f"{link['a']} and {link['b']} ({link['link']} link)" for link in summary.get("violations", [])]
+    edits = summary.get("edits", [])
     return {key: summary.get(key) for key in _AS_THEY_ARE} | {
         "palette": [GREY, *PALETTE],
         "levels": [
             {"main": level["main"], "topics": list(map(_topic, level["clusters"]))} for level in levels_of(summary)
         ],
         "notices": _listed(notices),
+        "edits": _listed([_edit_in_words(edit) for edit in edits]),
+        "n_edits": len(edits),
+        "named": _named_by_user(edits),
         "n_violations": len(broken),
         "violations": _listed([shorten(folders.hide(link), 200) for link in broken]),
         "tree": tree_layout(summary) if len(summary["clusters"]) > 2 else None,
@@ -56,6 +67,21 @@ def page_content(summary: Summary, folders: Folders) -> dict[str, Any]:
 def _topic(topic: dict[str, Any]) -> dict[str, Any]:
     words = {"name": shorten(topic["name"], 200), "keywords": [shorten(word, 50) for word in topic["keywords"][:15]]}
     return {key: topic.get(key) for key in _OF_A_TOPIC} | words
+
+
+def _edit_in_words(edit: dict[str, Any]) -> str:
+    return shorten(_EDITS[edit["edit"]].format_map({key: _plain(value) for key, value in edit.items()}), 200)
+
+
+def _named_by_user(edits: list[dict[str, Any]]) -> list[int]:
+    """The topics whose names outlast a merge."""
+    named = set()
+    for edit in edits:
+        if edit["edit"] == "rename":
+            named.add(edit["id"])
+        elif edit["edit"] == "merge" and named.intersection(edit["ids"]):
+            named.add(edit["ids"][0])
+    return sorted(named)
 
 
 def _scores(scores: dict[str, Any]) -> dict[str, Any]:

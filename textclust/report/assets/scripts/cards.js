@@ -1,14 +1,15 @@
 // A card for each topic of one level.
 
+const isAlone = topicsAt(mainLevel).length < 2; // runs cannot but agree on a single cluster
 const GAUGES = [
   [
     "quality",
     "Quality",
-    "Quality is how much of a cluster separate runs find again: under 0.35 it is doubtful, over 0.6 solid.",
+    `Quality is how much of a cluster separate runs find again: under ${DOUBTFUL} it is doubtful, over 0.6 solid.`,
   ],
   ["cohesion", "Cohesion", "Cohesion is how alike its documents are; it grows with their length."],
   ["agreement", "Agreement", "Agreement is how firmly the runs keep them apart from the rest."],
-].filter(([key]) => topicsAt(mainLevel).some((topic) => topic[key] !== null));
+].filter(([key]) => (key === "cohesion" || !isAlone) && topicsAt(mainLevel).some((topic) => topic[key] !== null));
 
 // During a search, the quotes are documents that were found. Others fill up a grid of photos, and stand in
 // where the page lacks the typical ones, as after an update.
@@ -33,13 +34,14 @@ function quotesOf(topic) {
 
 function card(topic) {
   const facts = [`Cluster ${topic.id}`, count(topic.size, "document"), percent(topic.share)];
+  const doubt = !isAlone && isDoubtful(topic) && element("i.tag", "doubtful");
   const gauge = ([key, label]) =>
     topic[key] !== null && element("span", { "--value": topic[key] }, label, element("b", topic[key].toFixed(2)));
   const node = element(
     `article.card.panel${topic === view.topic ? ".selected" : ""}`,
     { "--colour": colourOf(topic.id), "data-cluster": topic.id },
     element("h3", element("button.topic", topic.name), topic.new && element("i.tag", "new")),
-    element("p.meta", facts.join(" · "), topic.line[1] && ` · part of ${topic.line[1].name}`),
+    element("p.meta", facts.join(" · "), topic.line[1] && ` · part of ${topic.line[1].name}`, doubt),
     view.found && element("p.hits", `${countHeld(view.hits.get(topic) ?? 0)} found`),
     element(
       "ul.keywords",
@@ -69,6 +71,7 @@ function paintCards() {
 fill(
   byId("gauge-note"),
   "Largest first. ",
+  run.n_unassigned > 0 && `Shares are of the ${count(run.n_documents - run.n_unassigned, "document")} in clusters. `,
   GAUGES.map(([, , meaning]) => `${meaning} `),
 );
 painters.push(paintCards);

@@ -44,7 +44,7 @@ function choiceSection() {
   return section(
     "choice",
     "Choice of k",
-    `Why ${count(chosen, "cluster")}`,
+    `Why ${chosen === topicsAt(mainLevel).length && !isUpdate ? "" : "the fit chose "}${count(chosen, "cluster")}`,
     candidates.length > 1 ? note : reason,
     candidates.length > 1 && element("div.panel.chart", drawing),
   );

@@ -3,8 +3,20 @@
 const byId = (id) => document.getElementById(id);
 const number = new Intl.NumberFormat("en").format;
 const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
-const percent = (share) =>
-  share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
+const decimals = (digits) =>
+  new Intl.NumberFormat("en", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    roundingMode: "halfEven", // as in the sentences that Python wrote
+  }).format;
+const [noDecimal, oneDecimal, twoDecimals] = [0, 1, 2].map(decimals);
+
+function percent(share) {
+  if (share > 0 && share <= 0.0005) return "<0.1%";
+  if (share >= 0.995 && share < 0.999999) return ">99%";
+  return `${(share < 0.0995 ? oneDecimal : noDecimal)(100 * share)}%`;
+}
+
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const greatest = (values) => values.reduce((most, value) => Math.max(most, value), -Infinity);
 const narrow = matchMedia("screen and (max-width: 760px)");

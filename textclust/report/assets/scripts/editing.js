@@ -6,7 +6,7 @@ let savedEdits = "[]";
 function showEdits() {
   growTopics();
   paint();
-  for (const node of document.querySelectorAll("[data-name]")) fill(node, nameOf(Number(node.dataset.name)));
+  for (const node of document.querySelectorAll("[data-name]")) fill(node, figureName(Number(node.dataset.name)));
   const undo = () => {
     edits.pop();
     showEdits();

@@ -17,8 +17,11 @@ function listedAsTable(separator) {
     view.listed.some(isCut) && ["text_is_cut", (entry) => (isCut(entry) ? "yes" : "no")],
     view.listed.some((entry) => docs.reasons?.[entry]) && ["reason", (entry) => docs.reasons[entry]],
     docs.labels && ["label", (entry) => docs.labels[entry]],
-    ...Object.entries(docs.columns).map(([name, values]) => [name, (entry) => values[entry]]),
   ].filter(Boolean);
+  for (const [name, values] of Object.entries(docs.columns)) {
+    const isTaken = columns.some(([other]) => other === name);
+    columns.push([isTaken ? `input_${name}` : name, (entry) => values[entry]]);
+  }
   const rows = [columns.map(([name]) => name), ...view.listed.map((entry) => columns.map(([, read]) => read(entry)))];
   return rows.map((row) => row.map((value) => cell(value, separator)).join(separator) + "\r\n").join("");
 }

@@ -11,13 +11,28 @@ const VERDICTS = {
   ],
   none: ["No topics were found.", "Words occur together no more than they would by chance."],
 };
+const EARLIER = { clear: "found clear topics", weak: "found only weak evidence for topics", none: "found no topics" };
+
+function doubts() {
+  const all = topicsAt(mainLevel);
+  const doubtful = all.filter(isDoubtful);
+  const size = count(sum(doubtful.map((topic) => topic.size)), "document");
+  const which = `${number(doubtful.length)} of the ${count(all.length, "cluster")} (${size})`;
+  return doubtful.length > 0 && ` But ${which} ${doubtful.length > 1 ? "are" : "is"} doubtful.`;
+}
 
 function verdict() {
   if (!run.structure) return false;
   const [finding, reason] = VERDICTS[run.structure];
+  if (isUpdate) {
+    const lead = element("b", "An update does not test these documents for topics.");
+    const earlier = ` The first fit ${EARLIER[run.structure]}; the old clusters' keywords and quality are from then.`;
+    return element("p.verdict.earlier", { id: "verdict" }, lead, earlier);
+  }
   const isForced = run.structure === "none" && topicsAt(mainLevel).length > 1;
   const warning = isForced && " The clusters below are not topics; do not read meaning into them.";
-  return element(`p.verdict.${run.structure}`, { id: "verdict" }, element("b", finding), ` ${reason}`, warning);
+  const caveat = run.structure === "clear" ? doubts() : warning;
+  return element(`p.verdict.${run.structure}`, { id: "verdict" }, element("b", finding), ` ${reason}`, caveat);
 }
 
 const disclosure = (title, ...content) => element("details", element("summary", title), content);
@@ -42,8 +57,12 @@ function cleaning() {
   const kinds = Object.entries(run.cleaning ?? {}).filter(([, found]) => found.documents);
   const title = ([kind, found]) => `${kind.replaceAll("_", " ")} in ${count(found.documents, "document")}`;
   const examples = kinds.map((kind) => [element("h3", title(kind)), bullets(kind[1].examples)]);
-  const note = element("p.meta", "The page shows the original texts. Pass --raw to cluster them as they are.");
-  return kinds.length > 0 && disclosure(`Set aside by cleaning: ${kinds.map(title).join("; ")}`, examples, note);
+  const note = element(
+    "p.meta",
+    "Cleaning changes only what the fit sees: the page shows the original texts, and near-copies count in full. ",
+    "Pass --raw to cluster the texts as they are.",
+  );
+  return kinds.length > 0 && disclosure(`Cleaning found ${kinds.map(title).join("; ")}`, examples, note);
 }
 
 function coverage() {
@@ -63,7 +82,7 @@ function paintStats() {
     ["Documents", number(run.n_documents)],
     ["Clusters", number(topicsAt(mainLevel).length)],
     run.n_unassigned && ["Set aside", number(run.n_unassigned)],
-    run.scores && ["NMI", run.scores.nmi.toFixed(2)],
+    run.scores && !mergedInto.size && ["NMI", run.scores.nmi.toFixed(2)],
   ];
   fill(
     byId("stats"),
@@ -78,6 +97,7 @@ fill(
     "div.remarks",
     setAside(),
     cleaning(),
+    run.n_edits > 0 && disclosure(`${count(run.n_edits, "edit")} since the fit`, bullets(run.edits)),
     run.n_violations > 0 &&
       disclosure(`Links that the clusters break: ${number(run.n_violations)}`, bullets(run.violations)),
     run.notices.length > 4

@@ -40,7 +40,8 @@ function documentView(entry, nCopies, isOpen) {
     `article.document${isOpen ? ".open" : ""}`,
     { "--colour": colourOf(topic.id), "data-entry": entry },
     picture(entry),
-    topic !== view.topic && (isOpen ? topicLink(topic.id) : element("p.topic", topic.name)),
+    topic !== view.topic &&
+      (isOpen ? element("button.topic", { onclick: () => visit(topic.id) }, topic.name) : element("p.topic", topic.name)),
     element("p.text", { dir: "auto" }, isOpen ? marked(docs.texts[entry], view.patterns) : preview(entry)),
     isOpen && isCut(entry) && element("p.cut", cut),
     element("p.meta", factsOf(entry, nCopies, isOpen)),
@@ -100,7 +101,7 @@ function paintList() {
   const isOpened = ([entry]) => originals[entry] === originals[view.opened];
   const opened = view.opened >= 0 && listItem(view.opened, groups.find(isOpened)?.length, true);
   if (opened && !view.listed.includes(view.opened)) opened.prepend(element("p.cut", "Not among the documents found."));
-  const size = thumbnails.length ? 60 : narrow.matches ? 6 : 40;
+  const size = thumbnails.length ? 60 : narrow.matches && !printing ? 6 : 40;
   const items = paged(
     groups.filter((group) => !isOpened(group)),
     size,
@@ -128,13 +129,14 @@ function paintSearch() {
   const nTopics = [...hits.keys()].filter((above) => above.level === level).length;
   const aside = hits.get(topics.get(ASIDE));
   const outcome = found && [
-    element("b", `${countHeld(found.length)} in ${count(nTopics, "cluster")}`),
-    aside && `, ${number(aside)} of them set aside`,
+    element("b", countHeld(found.length), nTopics > 0 && ` in ${count(nTopics, "cluster")}`),
+    aside && `, ${nTopics ? `${number(aside)} of them ` : ""}set aside`,
     isSample && `. The page holds ${number(entries.length)} of ${number(run.n_documents)}`,
     nCut > 0 && `. Only the start of ${count(nCut, "long text")} was searched`,
   ];
   fill(byId("found"), outcome);
   byId("clear").hidden = !query && !topic && opened < 0;
+  byId("explore").classList.toggle("narrowed", Boolean(found || topic));
 }
 
 byId("results").classList.toggle("photos", thumbnails.length > 0);

@@ -2,7 +2,7 @@
 
 function settingsSection() {
   const panel = ([heading, rows]) => element("div.panel.chart", table([heading, ""], rows));
-  const note = `Fitted on ${number(run.n_fitted)} of the ${number(run.n_documents)} documents. Files are named without their folders; summary.json has the full command.`;
+  const note = `${isUpdate ? "Looked for new topics in" : "Fitted on"} ${number(run.n_fitted)} of the ${number(run.n_documents)} documents. Files are named without their folders; summary.json has the full command.`;
   const command = run.command && element("pre.panel", run.command);
   return section(
     "settings",
@@ -19,9 +19,9 @@ function setTheme(isDark) {
   paint();
 }
 
-// Paper cannot be clicked, so what is folded away is printed too.
+// Paper cannot be clicked, so what is folded away is printed too, unless it repeats a chart.
 addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details:not([open])")];
+  const folded = [...document.querySelectorAll("details:not([open], .optional)")];
   const setPrinting = (isOn) => {
     printing = document.body.classList.toggle("printing", isOn);
     for (const details of folded) details.open = isOn;

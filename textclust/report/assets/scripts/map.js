@@ -70,23 +70,35 @@ function reachOf(topic, x, y) {
   return [Math.max(0, ...drops.map((drop) => -drop)), Math.max(0, ...drops)];
 }
 
+// During a search, a label stands among the hits: at the one nearest to their middle.
+function placeOf(topic) {
+  if (!view.found) return topic.place;
+  const hits = view.listed.filter((entry) => xs[entry] !== null && isIn(entry, topic));
+  if (!hits.length) return null;
+  const [x, y] = [xs, ys].map((axis) => Float64Array.from(hits, (entry) => axis[entry]).sort()[hits.length >> 1]);
+  const away = (entry) => Math.hypot(xs[entry] - x, ys[entry] - y);
+  const nearest = hits.reduce((best, entry) => (away(entry) < away(best) ? entry : best));
+  return [xs[nearest], ys[nearest]];
+}
+
 // Where labels collide, the larger topic keeps its own. Zooming in brings the others back.
 function paintLabels(width, height) {
-  const named = (view.topic ? [view.topic] : ranked(topicsAt(view.level))).filter((topic) => {
-    const [x, y] = topic.place ? toScreen(topic.place) : [-1, -1];
-    return x >= 0 && x <= width && y >= 0 && y <= height;
-  });
-  const labels = named
-    .slice(0, MOST_LABELS)
-    .map((topic) => element("span", { "--colour": colourOf(topic.id) }, topic.name));
+  const named = [];
+  for (const topic of view.topic ? [view.topic] : ranked(topicsAt(view.level))) {
+    const place = placeOf(topic);
+    const [x, y] = place ? toScreen(place) : [-1, -1];
+    if (x >= 0 && x <= width && y >= 0 && y <= height) named.push({ topic, x, y });
+    if (named.length === MOST_LABELS) break;
+  }
+  const labels = named.map(({ topic }) => element("span", { "--colour": colourOf(topic.id) }, topic.name));
   fill(byId("labels"), labels).classList.toggle("crowded", labels.length > FEW_LABELS);
   const sizes = labels.map((label) => [label.offsetWidth, label.offsetHeight]);
   const kept = [];
   let area = 0;
   sizes.forEach(([wide, high], at) => {
-    const [x, y] = toScreen(named[at].place);
+    const { topic, x, y } = named[at];
     const left = Math.min(Math.max(x - wide / 2, 2), width - wide - 2);
-    const [up, down] = labels.length > FEW_LABELS ? [0, 0] : reachOf(named[at], x, y);
+    const [up, down] = labels.length > FEW_LABELS ? [0, 0] : reachOf(topic, x, y);
     const isFree = (top) =>
       !kept.some((box) => left < box.right && box.left < left + wide && Math.abs(top - box.top) < high + 2);
     const top = [Math.max(y - up - high - 7, 2), Math.min(y + down + 7, height - high)].find(isFree);
@@ -155,8 +167,8 @@ canvas.onclick = (event) => {
 canvas.onpointerleave = () => (byId("tooltip").hidden = true);
 canvas.ondblclick = byId("zoom-out").onclick = () => zoomTo(wholeMap);
 byId("zoom-in").onclick = () => {
-  const [x, y] =
-    (xs[view.opened] ?? null) !== null ? [xs[view.opened], ys[view.opened]] : (view.topic?.place ?? [frame.x, frame.y]);
+  const opened = (xs[view.opened] ?? null) !== null && [xs[view.opened], ys[view.opened]];
+  const [x, y] = opened || (view.topic && placeOf(view.topic)) || [frame.x, frame.y];
   zoomTo({ x, y, width: frame.width / 2, height: frame.height / 2 });
 };
 addEventListener("scroll", canvas.onpointerleave);

@@ -13,12 +13,26 @@ function isUnfolded(topic) {
 const withDescendants = (some) =>
   ranked(some).flatMap((topic) => [topic, ...(isUnfolded(topic) ? withDescendants(topic.children) : [])]);
 
+const amountOf = (topic) => (view.found ? (view.hits.get(topic) ?? 0) : topic.size);
+
+// The bars are the map's key, so a bar of any level has the colours that its documents have there.
+function stripes(topic) {
+  const partsOf = (whole) =>
+    whole.level < view.level && whole.id !== ASIDE ? whole.children.flatMap(partsOf) : [whole];
+  let done = 0;
+  const stops = partsOf(topic.line.find((above) => above.level <= view.level))
+    .filter(amountOf)
+    .map((part) => `${colourOf(part.id)} 0 ${(100 * (done += amountOf(part))) / (amountOf(topic) || 1)}%`);
+  return stops.length ? `linear-gradient(90deg, ${stops})` : undefined;
+}
+
 function outlineRow(topic, longest) {
-  const amount = view.found ? (view.hits.get(topic) ?? 0) : topic.size;
+  const amount = amountOf(topic);
   const isPicked = topic === view.topic;
   const onclick = () => {
     unfolded.set(topic.id, !isPicked);
     if (isPicked) go({ cluster: null });
+    else if (narrow.matches && topic.children.length < 2) return visit(topic.id); // the list is out of sight
     else pick(topic.id);
     byId("outline").querySelector(`[data-cluster="${topic.id}"]`)?.focus({ preventScroll: true });
   };
@@ -29,6 +43,7 @@ function outlineRow(topic, longest) {
     "aria-pressed": isPicked,
     "aria-expanded": topic.children.length ? isUnfolded(topic) : undefined,
     "--colour": colourOf(topic.id),
+    "--stripes": stripes(topic),
     "--depth": Math.max(topic.level, 0),
     "--value": amount / longest,
   };

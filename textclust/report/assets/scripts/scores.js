@@ -12,14 +12,14 @@ function confusionTable({ topics: known, clusters, counts, shares }) {
   const cells = known.map((label, row) =>
     clusters.map((cluster, column) => {
       const [n, shade] = [counts[row][column], shares[row][column]];
-      const onclick = () => visit(cluster, `label:"${unquoted(label)}"`);
+      const onclick = () => visit(cluster, fieldQuery("label", label));
       return n
-        ? { shade, text: shade >= 0.02 && number(n), title: `${number(n)} of ${label} in ${nameOf(cluster)}`, onclick }
+        ? { shade, text: shade >= 0.02 && number(n), title: `${number(n)} of ${label} in ${figureName(cluster)}`, onclick }
         : {};
     }),
   );
   return heatTable(
-    clusters.map((id) => element("span", { "data-name": id }, nameOf(id))),
+    clusters.map((id) => element("span", { "data-name": id }, figureName(id))),
     known,
     cells,
   );

@@ -1,41 +1,58 @@
 // Search ignores case, accents, width and the style of quotation marks.
 
-const fold = (text) =>
+const plain = (text) =>
   text
     .normalize("NFKD")
-    .toLowerCase()
     .replace(/[\u0300-\u036f]/g, "")
     .replace(/[‘’ʼ`]/g, "'")
-    .replace(/[“”„「」]/g, '"')
-    .replaceAll("ς", "σ");
+    .replace(/[“”„「」]/g, '"');
+const fold = (text) => plain(text).toLowerCase().replaceAll("ς", "σ");
 
 const unquoted = (value) => fold(value).replaceAll('"', "").trim();
 
+const fieldName = (name) => fold(name).replace(/[\s":]/g, "_");
+const fieldQuery = (name, value) => `${fieldName(name)}:"${unquoted(value)}"`;
+
+// Of two with one name the later counts: the user's own column "reason" is the one that they mean.
 const fields = new Map(
-  Object.entries({ ...docs.columns, id: docs.ids, label: docs.labels, reason: docs.reasons })
+  [["reason", docs.reasons], ...Object.entries(docs.columns), ["id", docs.ids], ["label", docs.labels]]
     .filter(([, values]) => values)
-    .map(([name, values]) => [fold(name).replaceAll(" ", "_"), values]),
+    .map(([name, values]) => [fieldName(name), values]),
 );
 let foldedTexts; // made at the first search. A photo has only its file name to be found by
 
-// `patterns` must all be in the text, and `filters` (from field:value) must all hold.
+// A minus excludes only before a letter or a phrase, so that -5 is found as it is.
+const TERM = /(-(?=[\p{L}"]))?((?:([^\s":]+):)?(?:"([^"]*)"?|([^\s"]+)))/gu;
+
+// A term has a `pattern` if it is looked for in the text, and none if it is a field:value.
+function parseTerm([, minus, whole, field = "", quoted, bare]) {
+  const [values, value, isExcluded] = [field && fields.get(fold(field)), fold(quoted ?? bare).trim(), Boolean(minus)];
+  if (values) return { isExcluded, matches: (entry) => unquoted(values[entry] ?? "") === value };
+  const words = field ? unquoted(whole) : value;
+  const pattern = new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
+  return words && { isExcluded, pattern, matches: (entry) => pattern.test(foldedTexts[entry]) };
+}
+
+// Every clause must hold. A clause is a term, or several that are joined by OR. `patterns` are the ones to mark.
 function parseQuery(query) {
-  const patterns = [];
-  const filters = [];
-  for (const [whole, field, quoted, bare] of fold(query).matchAll(/(?:([^\s":]+):)?(?:"([^"]*)"?|([^\s"]+))/g)) {
-    const value = (quoted ?? bare).trim();
-    const words = field && !fields.has(field) ? whole.replaceAll('"', "") : value;
-    if (fields.has(field)) filters.push((entry) => unquoted(fields.get(field)[entry] ?? "") === value);
-    else if (words) patterns.push(new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+")));
+  const clauses = [];
+  let isJoined = false;
+  for (const match of plain(query).matchAll(TERM)) {
+    const isOr = match[0] === "OR" && clauses.length > 0;
+    const term = !isOr && parseTerm(match);
+    if (term && isJoined) clauses.at(-1).push(term);
+    else if (term) clauses.push([term]);
+    isJoined = isOr;
   }
-  return { patterns, filters, isEmpty: !patterns.length && !filters.length };
+  const wanted = clauses.flat().filter((term) => term.pattern && !term.isExcluded);
+  return { clauses, patterns: wanted.map((term) => term.pattern) };
 }
 
 // An id counts only where it is all that was typed, and no text matches: else every id would match unseen.
-function findEntries(query, { patterns, filters }) {
+function findEntries(query, clauses) {
   foldedTexts ??= entries.map((entry) => fold(thumbnails.length ? docs.ids[entry] : docs.texts[entry]));
-  const found = entries.filter(
-    (entry) => patterns.every((pattern) => pattern.test(foldedTexts[entry])) && filters.every((holds) => holds(entry)),
+  const found = entries.filter((entry) =>
+    clauses.every((terms) => terms.some((term) => term.matches(entry) !== term.isExcluded)),
   );
   return found.length ? found : entries.filter((entry) => docs.ids[entry] === query.trim());
 }

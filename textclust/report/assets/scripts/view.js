@@ -11,9 +11,9 @@ function readView() {
   const query = wanted.get("q") ?? "";
   if (query !== lastSearch.query) {
     const terms = parseQuery(query);
-    lastSearch = { query, ...terms, found: terms.isEmpty ? null : findEntries(query, terms) };
+    lastSearch = { query, ...terms, found: terms.clauses.length ? findEntries(query, terms.clauses) : null };
   }
-  const { patterns, found } = lastSearch;
+  const { clauses, patterns, found } = lastSearch;
   const topic = topicOf(whole("cluster"));
   const askedLevel = run.levels[whole("level") - 1] ? whole("level") - 1 : mainLevel;
   const hits = new Map();
@@ -22,6 +22,7 @@ function readView() {
   }
   return {
     query,
+    clauses,
     patterns,
     found, // null without a search
     hits, // by topic
@@ -63,7 +64,10 @@ function visit(id, query) {
 }
 
 // A search cannot see the ends of cut texts, so there may be more hits: "12+".
-const atLeast = (n) => `${number(n)}${nCut && view.patterns.length ? "+" : ""}`;
+const atLeast = (n) => {
+  const mayGrow = view.patterns.length && !view.clauses.flat().some((term) => term.pattern && term.isExcluded);
+  return `${number(n)}${nCut && mayGrow ? "+" : ""}`;
+};
 const countHeld = (n) => `${atLeast(n)} ${heldNoun}${n === 1 ? "" : "s"}`;
 
 // The topics that the search leaves, most hits first. A topic is also found by its name and keywords.
@@ -71,16 +75,16 @@ function ranked(some) {
   if (!view.found) return some;
   const isNamed = ({ name, keywords }) => {
     const words = fold([name, ...keywords].join("\n"));
-    return view.patterns.length && view.patterns.every((pattern) => pattern.test(words));
+    return view.clauses.every((terms) => terms.some((term) => !term.isExcluded && term.pattern?.test(words)));
   };
   const hits = (topic) => view.hits.get(topic) ?? 0;
   return some.filter((topic) => hits(topic) || isNamed(topic)).sort((a, b) => hits(b) - hits(a));
 }
 
-// A topic's name, which leads to its documents. `data-name` lets a rename reach the parts that are drawn only once.
+// A topic's name in a figure, which leads to its documents. `data-name` lets a rename reach the parts that are drawn only once.
 function topicLink(id) {
   const attributes = { "--colour": colourOf(id), "data-name": id, onclick: () => visit(id) };
-  return element("button.topic", attributes, nameOf(id));
+  return element("button.topic", attributes, figureName(id));
 }
 
 addEventListener("popstate", () => {
