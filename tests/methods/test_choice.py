@@ -47,12 +47,13 @@ def test_order_and_workers_do_not_change_the_choice(planted):
     assert choose(counts).choice == choose(counts[::-1], threads=3).choice
 
 
-@pytest.mark.parametrize("noise", [0.3, 0.7, 0.8])
-def test_the_choice_and_its_reason_follow_from_the_evidence(planted, noise):
-    choice = choose(planted(400, 8, noise=noise)[0]).choice
+@pytest.mark.parametrize("has_topics", [True, False])
+def test_the_choice_and_its_reason_follow_from_the_evidence(planted, has_topics):
+    cloud = np.random.default_rng(0).normal(size=(400, 20))
+    choice = choose(planted(400, 8)[0] if has_topics else cloud, as_counts=has_topics).choice
     assert abs(choice.chosen - gmean(choice.candidates, weights=choice.evidence)) < 0.55
     stands_out = choice.evidence[choice.candidates.index(choice.chosen)] > sum(choice.evidence) / 2
-    assert ("clusters stand out" in choice.reason) == stands_out
+    assert ("clusters stand out" in choice.reason) == stands_out == has_topics
 
 
 def test_known_labels_are_named_as_the_reason_where_they_decide(planted):
