@@ -96,7 +96,7 @@ class Renewal:
 
     def _aged(self, tree: TopicTree, sizes: Ints) -> TopicTree:
         """With the shares that the topics had, from the `sizes` of the tree's bins."""
-        total = max(sum(topic.size for topic in self.before.tree.main), 1)
+        total = max(int(sizes[tree.leaves >= 0].sum()), 1)
         return tree.with_topics(
             replace(topic, new=False, share_before=round(int(sizes[tree.bins_of(topic.cluster)].sum()) / total, 6))
             for topic in tree.topics
