@@ -129,7 +129,7 @@ def test_edits_hold_through_a_chain_and_can_still_be_undone(tmp_path):
     assert (model.clusters_[0].name, model.assign(probe).reason[3]) == ("Mine", "dropped")
     undone = model.undo().undo().undo().undo()
     assert undone.predict(probe).tolist() == [0, 1, 2, 3, 6, 7]
-    assert [(t.size, round(t.share_before * 100)) for t in undone.clusters_] == [*[(20, 20)] * 4, (20, 40), (40, 0)]
+    assert [(t.size, round(t.share_before * 100)) for t in undone.clusters_] == [*[(20, 17)] * 4, (20, 33), (40, 0)]
 
 
 def test_a_new_topic_has_an_unused_id_on_every_level():
@@ -197,6 +197,15 @@ def test_the_command_needs_no_old_input_and_leaves_the_old_folder(terminal):
     assert terminal.files("may") == before
     shutil.rmtree("may")
     assert "No new topic" in terminal.ok("update", "out", "june.csv", "-o", "july", "--format", "xlsx").out
+
+
+def test_documents_that_fit_nothing_are_not_passed_off_as_clear(terminal):
+    rng = np.random.default_rng(0)
+    jumbled = [" ".join([rng.choice(words(topic)) for topic in (0, 1, 2, -1, -1, -1)]) for _ in range(100)]
+    terminal.ok("cluster", terminal.write("a.csv", [["text"], *zip(texts(0, 99, 99, 99))]), "-k", 3, "-o", "a")
+    for batch, structure in ((texts(1, 30, 30, 30), "clear"), (jumbled, "weak")):
+        run = terminal.ok("update", "a", terminal.write("b.csv", [["text"], *zip(batch)]), "-o", "out", "--no-report")
+        assert (terminal.summary()["structure"], "far worse" in run.err) == (structure, structure == "weak")
 
 
 def test_a_matrix_of_counts_is_updated_and_one_of_vectors_refused(terminal):

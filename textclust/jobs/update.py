@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from textclust.corpus import Documents, count_notices, open_source
 from textclust.errors import InputError
 from textclust.features.encoder import TextEncoder
@@ -18,6 +20,9 @@ from textclust.model.growth import grow
 from textclust.model.renewal import Renewal
 from textclust.pipeline import Extras, Result, digest
 from textclust.progress import notify, stage, timed
+
+_NOVEL = 0.9  # one in ten documents of a usual batch has a higher novelty
+_FEWEST_TO_JUDGE = 10
 
 
 def update(model: Model, documents: Documents | Sample, threads: int = 1, extras: Extras = Extras()) -> Result:  # noqa: B008 (frozen)
@@ -44,7 +49,9 @@ def update(model: Model, documents: Documents | Sample, threads: int = 1, extras
         grown = Renewal(before=model, growth=growth, sample=sample, features=features, identify=extras.identify).model()
         model_id = digest(grown.rule, (grown.unedited or grown.tree).paths)
         grown = replace(grown, model_id=model_id, novelty=model.novelty.updated(grown.rule, features))
-        return Result.of(grown, sample, features, threads)
+        result = Result.of(grown, sample, features, threads)
+    is_in_doubt = _misfit_notices(result) and grown.structure != "none"
+    return replace(result, model=replace(grown, structure="weak")) if is_in_doubt else result
 
 
 def run_update(
@@ -70,17 +77,31 @@ def run_update(
         notify(*count_notices(sample.skipped))
         check_early(job, sample)
         result = update(model, sample, threads, Extras(terms=source.terms))
+        notify(*_misfit_notices(result))
         tally, documents = assign_all(job, staging, source, result, runner)
         about = {
             "n_fitted": int(result.features.usable.sum()),
             "cleaning": result.features.cleaning,
             "violations": [],
             "questions": [],
-            "notices": [*source.notices, *count_notices(sample.skipped)],
+            "notices": [*source.notices, *count_notices(sample.skipped), *_misfit_notices(result)],
             **job.record(),
             "timings": timings,
         }
         return write_results(job, staging, result.model, tally, about, documents)
+
+
+def _misfit_notices(result: Result) -> list[str]:
+    """Every document gets the best of the old topics, even where none is any good."""
+    assignment, weights = result.assignment, result.sample.weights()
+    in_old = np.isin(assignment.cluster, [topic.cluster for topic in result.model.tree.main if not topic.new])
+    n_misfits = weights[in_old & (assignment.novelty > _NOVEL)].sum()
+    if n_misfits < max(_FEWEST_TO_JUDGE, weights[in_old].sum() / 2):
+        return []
+    return [
+        f"{n_misfits / weights[in_old].sum():.0%} of the documents that went to old topics fit them far worse than "
+        "the earlier ones did, and form no new topic. Check the input, or cluster it by itself."
+    ]
 
 
 def _check_updatable(model: Model, has_embeddings: bool) -> None:
