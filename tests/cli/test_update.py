@@ -77,6 +77,7 @@ def test_one_new_word_makes_no_topic_and_is_learned(model):
 def test_one_message_from_many_is_a_topic_unless_it_was_there_before(model):
     updated = model.update(texts(1, 50, 50, 50) + ["The checkout page freezes"] * 44 + texts(0, 1) * 44)
     assert updated.labels_[150:].tolist() == [3] * 44 + [0] * 44
+    assert updated.predict(["Checkout freezes", "page " + " ".join(words(-1))]).tolist().count(3) == 1
 
 
 def test_a_new_footer_is_no_topic(model):

@@ -55,7 +55,9 @@ def grow(model: Model, features: Features, threads: int) -> Growth:
     if len(unplaced := np.flatnonzero(~is_placed)):
         placed = fresh[is_placed[fresh]]
         draft = memory.joined(counts[placed], labels[placed], n_bins)
-        labels[unplaced] = draft.scores(counts[unplaced], np.full(len(unplaced), -1)).argmax(axis=1)
+        scores = draft.scores(counts[unplaced], np.full(len(unplaced), -1))
+        scores[:, rule.closed] = -np.inf
+        labels[unplaced] = scores.argmax(axis=1)
     labels = np.where(is_old, labels, labels[features.leaders]).astype(np.int32)
 
     # 4. Learn them.
@@ -89,12 +91,14 @@ def _learned(rule: Rule, memory: Memory, rows: Rows, labels: Ints, fresh: Ints, 
         sums[: len(memory.sizes)] += vectors.centroids * memory.sizes[:, None]
         sizes[: len(memory.sizes)] += memory.sizes
         vectors = replace(vectors, centroids=sums / sizes[:, None])
+    k = len(memory.sizes)
+    of_one_text = k + np.flatnonzero(np.bincount(labels[fresh], minlength=n_bins)[k:] == 1)
     return Rule(
         terms=memory.joined(learned.counts, labels[fresh], n_bins),
         vectors=vectors,
         keys=keys,
         labels=np.concatenate([labels, rule.labels])[first],
-        closed=rule.closed,
+        closed=np.concatenate([rule.closed, of_one_text]),
     )
 
 
