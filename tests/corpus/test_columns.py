@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from textclust.corpus import read_corpus, read_labels
@@ -86,3 +88,22 @@ def test_a_title_of_distinct_values_joins_the_text(save_table):
 def test_a_column_called_text_may_repeat_a_few_phrases(save_table):
     rows = [[["late parcel", "wrong size"][n % 2], f"{n} Long Oak Street"] for n in range(30)]
     assert read_corpus(save_table("a.csv", [["text", "address"], *rows])).texts == [row[0] for row in rows]
+
+
+@pytest.mark.parametrize("between", ["┋", ";", ", "])
+def test_ticked_choices_times_and_placeholders_do_not_outweigh_a_few_answers(save_table, between):
+    choices = ["价格是否合理", "售后服务的态度", "the speed of the delivery", "the state of the packaging", "页面操作"]
+    rows = [
+        [f"2024/01/02 9:{n % 60:02}:{n // 60:02} AM GMT+1", f"1.2.3.{n}(广东-深圳)", between.join(ticked), "(空)"]
+        for n, ticked in enumerate(permutations(choices, 4))
+    ]
+    for n, row in enumerate(rows[::5]):
+        row[-1] = f"My parcel number {n} arrived late and the box was torn open"
+    path = save_table("a.csv", [["Timestamp", "来自IP", "What matters to you?", "Anything else?"], *rows])
+    assert read_corpus(path).texts == [row[-1] for row in rows]
+
+
+def test_an_issue_from_jira_is_its_summary_and_description(save_table, rows_of):
+    rows = [[f"Box {n}", f"A-{n}", 100 + n, text, text * 9] for n, text in enumerate(TEXTS)]
+    path = save_table("a.csv", [["Summary", "Issue key", "Issue id", "Description", "Comment"], *rows])
+    assert rows_of(path) == [[row[1], f"{row[0]}\n{row[3]}", None] for row in rows]

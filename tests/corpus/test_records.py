@@ -71,3 +71,22 @@ def test_long_runs_of_records_with_awkward_strings(save, start, between, end, in
     texts = [f'{n} "}}],[{{ \\ NaN' + "\\" * (n % 3) for n in range(30)]
     records = (json.dumps({"text": text, "more": [{"a": float("nan")}]}, indent=indent) for text in texts)
     assert read_corpus(save("a.json", start + between.join(records) + end)).texts == texts
+
+
+def test_formatted_runs_of_a_message_are_its_text(save):
+    path = save("a.json", '{"messages": [{"text": ["See", {"type": "bold", "text": "this"}]}, {"text": "No"}]}')
+    assert read_corpus(path).texts == ["See this", "No"]
+
+
+def test_of_several_lists_the_only_one_with_texts_is_read(save):
+    corpus = read_corpus(save("a.json", '{"participants": [{"name": "Ann"}], "messages": [{"content": "late"}]}'))
+    assert corpus.texts == ["late"]
+    assert corpus.notices[-1].endswith("records under 'participants' skipped: 1")
+
+
+def test_usual_names_hold_inside_a_wrapper(save):
+    posts = [
+        {"title": f"Box {n}", "selftext": f"It came late {n}", "html": f"<p>It came late {n}</p>"} for n in range(4)
+    ]
+    path = save("a.json", json.dumps([{"kind": "t3", "data": post} for post in posts]))
+    assert read_corpus(path).texts == [f"{post['title']}\n{post['selftext']}" for post in posts]

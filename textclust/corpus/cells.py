@@ -39,8 +39,10 @@ def cell_text(value: object) -> str | None:
     """A JSON or Parquet value as text. A list of strings, such as paragraphs or tokens, is joined."""
     if value is None or value != value:
         return None
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        value = " ".join(value)
-    elif isinstance(value, bool | list | dict):
+    if isinstance(value, list) and (not value or str in map(type, value)):
+        # Among plain strings, chat exports wrap a link or a bold word as {"type": "bold", "text": ...}.
+        runs = [item.get("text", item) if isinstance(item, dict) else item for item in value]
+        value = " ".join(runs) if all(isinstance(run, str) for run in runs) else value
+    if isinstance(value, bool | list | dict):
         value = json.dumps(value, ensure_ascii=False, default=str)
     return valid_unicode(str(value))

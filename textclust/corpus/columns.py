@@ -15,6 +15,7 @@ from textclust.errors import InputError
 
 # A run of letters, or two characters of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|(?<![\w/.@=-])[^\W\d_]+(?![\w/@=]|[.:]\S)")
+_BETWEEN_CHOICES = re.compile("[┋;]|, ")  # as survey tools join the answers to one question
 _PLAINLY_LONGER = 3
 _LISTED = 0.35  # commas and semicolons per word: prose has about 0.06, lists of authors or references about 0.5 or more
 _SPREAD_PIECES = 3
@@ -136,10 +137,19 @@ def _mean_words(table: Table, column: str, characters: int = 2000) -> float:
 
 
 def substance(table: Table, column: str) -> float:
-    """Words in a row. A few values, repeated, are labels however long they are, and lists of names are no text."""
-    words = _mean_words(table, column)
-    commas = fmean([len(re.findall("[,;] ", (cell or "")[:2000])) for cell in table.sample[column]] or [0])
-    return words * min(1, 2 * _distinct_share(table, column)) * (0.1 if commas > _LISTED * words else 1)
+    """Words in a row. Labels and ticked choices repeat, however long they are, and lists of names are no text."""
+    cells = [cell[:2000] for cell in table.sample[column] if cell and not _is_figure(cell)]
+    choices = Counter(part.strip() for cell in cells for part in _BETWEEN_CHOICES.split(cell))
+    parts = min(Counter(cells), choices, key=len)  # a few choices make many combinations
+    lengths = {part: len(_WORD.findall(part)) for part in parts}
+    words = sum(lengths[part] * count for part, count in parts.items())
+    is_list = sum(cell.count(", ") + cell.count("; ") for cell in cells) > _LISTED * words
+    return min(words, 2 * sum(lengths.values())) / max(1, len(table.sample[column])) * (0.1 if is_list else 1)
+
+
+def _is_figure(cell: str) -> bool:
+    """Such as "2024/01/02 9:00 AM GMT+1", whose letters are no words."""
+    return len(cell) <= 40 and sum(map(str.isdigit, cell)) >= sum(map(str.isalpha, cell))
 
 
 def _spread(table: Table) -> Table:
@@ -156,6 +166,17 @@ def _text_columns(table: Table, candidates: list[str]) -> tuple[str, ...]:
     if len(table.sample) == 1:
         return tuple(table.sample)
     usual = usual_columns(candidates, names.TEXT)
+    issue = tuple(name for tier in names.JIRA_TEXTS for name in usual_columns(candidates, [tier]))
+    if issue and not usual and usual_columns(table.sample, names.JIRA_KEY):  # its comments may well be longer
+        return issue
+    wrappers = Counter("".join(name.rpartition(".")[:2]) for name in candidates)
+    wrapper = next((prefix for prefix, count in wrappers.items() if count > max(1, len(candidates) / 2)), "")
+    inner = [name.removeprefix(wrapper) for name in candidates if name.startswith(wrapper)]
+    # An API puts each record under a name such as "data" or "_source".
+    if not usual and wrapper and any(is_prose(table, wrapper + name) for name in usual_columns(inner, names.TEXT)):
+        sample = _spread(table).sample
+        unwrapped = replace(table, sample={name: sample[wrapper + name] for name in inner}, is_spread=True)
+        return tuple(wrapper + name for name in _text_columns(unwrapped, inner))
     if len(candidates) > 1 and not (len(usual) == 1 and is_prose(table, usual[0])):
         table = _spread(table)
     titles = [name for name in usual_columns(candidates, names.TITLE)[:1] if _distinct_share(table, name) > 0.5]
@@ -173,8 +194,9 @@ def _text_column(table: Table, candidates: list[str], titles: list[str]) -> str 
     for tier in (*names.TEXT, *names.ABSTRACT):
         usual = usual_columns(candidates, [tier])
         # A name decides, unless the column is empty or holds a few short values while another holds prose.
-        is_dull = all(substance(table, name) < 1 and _distinct_share(table, name) < 0.5 for name in usual)
-        is_dull &= tier is not names.TEXT[0] or all(_mean_words(table, name) <= 1 for name in usual)  # a surer name
+        is_dull = all(_distinct_share(table, name) < 0.5 and substance(table, name) < 1 for name in usual)
+        if is_dull and tier is names.TEXT[0]:  # a surer name
+            is_dull = all(_mean_words(table, name) <= 1 for name in usual)
         if usual and not (is_dull and any(is_prose(table, name) for name in candidates)):
             if len(usual) == 1:
                 return usual[0]

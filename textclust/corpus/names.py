@@ -24,11 +24,13 @@ ID = _tiers(
     "id",
     "docid documentid textid 编号 編號 文档编号 文档id",
     "uid uuid guid identifier articleid recordid rowid 序号 序號",
-    "eid ut utuniquewosid pmid responseid respondentid",
+    "eid ut utuniquewosid pmid responseid respondentid issuekey",
 )
 TEXT = _tiers("text 文本", "texts content contents body fulltext rawtext selftext 内容 內容 正文 文本内容 內文")
 ABSTRACT = _tiers("abstract abstractnote ab 摘要 summary摘要")
 TITLE = _tiers("title articletitle documenttitle reviewtitle ti 标题 標題 题名 题目 篇名 title题名", "headline subject")
+JIRA_KEY = _tiers("issuekey")
+JIRA_TEXTS = _tiers("summary", "description")
 # These name the text only when the cells agree: a "comment" column may be a side note.
 MAYBE_TEXT = frozenset().union(
     *ABSTRACT,

@@ -92,7 +92,7 @@ def _streamed_records(file: TextFile, counts: Counts) -> Iterator[list[Record]]:
                 block = re.sub(rb"\A(\s*),", rb"\1[", block) + b"]" * bool(following)
             values = _values(file, block, line)
             if len(values) == len(first_two) == 1 and not in_array:
-                values = _unwrapped(values[0], file.name)
+                values = _unwrapped(values[0], file.name, counts)
             elif in_array:
                 values = [item for value in values for item in (value if isinstance(value, list) else [value])]
             yield [_record(value, file, line) for value in values]
@@ -116,7 +116,7 @@ def _types(values: Iterable[object]) -> set[type]:
     return set(map(type, values)) - {type(None)}
 
 
-def _unwrapped(value: object, name: str) -> list[Any]:
+def _unwrapped(value: object, name: str, counts: Counts) -> list[Any]:
     """The records of a file that is one object: {"data": [...]}, columns, records by id, or a single record."""
     if not isinstance(value, dict) or not value:
         return [value] if value else []
@@ -126,6 +126,12 @@ def _unwrapped(value: object, name: str) -> list[Any]:
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
     lists = {key: items for key, items in flat(value).items() if isinstance(items, list)}
     tables = [key for key, items in lists.items() if _types(items) == {dict}]
+    with_text = [key for key in tables if usual_columns(set().union(*filter(None, lists[key])), TEXT)]
+    if len(tables) > 1 and len(with_text) == 1:  # such as the messages of a chat, beside its participants
+        counts.update(
+            {(f"records under {key!r} skipped", name): len(lists[key]) for key in tables if key not in with_text}
+        )
+        tables = with_text
     if len(tables) > 1:
         raise InputError(f"{name} holds several lists of records ({listed(tables)}). Save the one to read on its own.")
     if tables:
