@@ -83,3 +83,16 @@ def test_quoted_tsv_keeps_its_line_breaks_and_tabs(save_table, width):
 def test_tsv_that_reads_both_ways_is_a_message(save, middle):
     with pytest.raises(InputError, match=r"line 2: cannot tell.*line 4"):
         read_corpus(save("a.tsv", f'id\ttext\n1\t"one\n{middle}3\tmy 24"\n'))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "```csv\nid,text\n1,late\n2,---\n```\n",
+        "|id|text|\n|---|:--|\n|1|late|\n|2|---|\n",
+        "id|text\n--+----\n1|late\n2|---\n(2 rows)\n",
+        "# Filter: new, open\nno,feedback\n1,late\n2,---\n",
+    ],
+)
+def test_fences_rules_and_comments_are_no_rows(save, rows_of, table):
+    assert rows_of(save("a.csv", table)) == [["1", "late", None], ["2", "---", None]]

@@ -67,3 +67,16 @@ def test_an_html_table_saved_as_xls(save, rows_of):
 
 def test_text_saved_as_xls(save):
     assert read_corpus(save("a.xls", "id\ttext\n1\tone\n")).texts == ["one"]
+
+
+@pytest.mark.parametrize("name", ["a.xls", "a.xml"])
+def test_a_workbook_in_xml(save, rows_of, name):
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    book = f"""<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?>
+    <Workbook xmlns="{space}" xmlns:ss="{space}"><Worksheet ss:Name="Cover"/><Worksheet ss:Name="Notes"><Table>
+    <Row><Cell><Data>id</Data></Cell><Cell><Data>label</Data></Cell><Cell><Data>text</Data></Cell></Row>
+    <Row><Cell><Data>1</Data></Cell><Cell ss:Index="3"><Data><![CDATA[a < b]]></Data></Cell></Row>
+    <Row><Cell ss:MergeAcross="1"><Data>2</Data></Cell><Cell><Data>too <B>late</B></Data></Cell></Row>
+    <Row><Cell/><Cell><Data>x</Data></Cell><Cell><Data>迟到</Data><Comment><Data>note</Data></Comment></Cell></Row>
+    </Table></Worksheet></Workbook>"""
+    assert rows_of(save(name, book)) == [["1", "a < b", None], ["2", "too late", None], ["", "迟到", "x"]]

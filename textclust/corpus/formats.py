@@ -13,7 +13,12 @@ from textclust.corpus.readers.dump_formats import DUMP_FORMATS
 from textclust.corpus.readers.frames import open_arrow, open_parquet
 from textclust.corpus.readers.json_records import STARTS_AS_JSON, open_json
 from textclust.corpus.readers.text import open_rows_or_lines, read_document, read_page
-from textclust.corpus.readers.workbooks import open_html_tables, open_workbook
+from textclust.corpus.readers.workbooks import (
+    STARTS_AS_XML_WORKBOOK,
+    open_html_tables,
+    open_workbook,
+    open_xml_workbook,
+)
 from textclust.corpus.records import open_records
 from textclust.corpus.streams import START_BYTES, Blob, plain_path, read_errors
 from textclust.corpus.table import Table
@@ -43,11 +48,14 @@ _TABULAR_FORMATS = (
     Format("html", (".html", ".htm", ".xhtml"), is_document=True, records=read_page),
     Format("document", is_document=True, records=read_document),
 )
-FORMATS = {format.name: format for format in (*DUMP_FORMATS, *_TABULAR_FORMATS)}
+_XML_WORKBOOK = Format("xml-workbook", opening=STARTS_AS_XML_WORKBOOK.match, tables=open_xml_workbook)  # before any XML
+FORMATS = {format.name: format for format in (_XML_WORKBOOK, *DUMP_FORMATS, *_TABULAR_FORMATS)}
 FORMAT_NAMES = tuple(sorted(FORMATS))
 BY_SUFFIX = {suffix: format for format in reversed(FORMATS.values()) for suffix in format.suffixes}
 TEXT = FORMATS["lines"]  # whatever text no other format claims
 
+_SIGNATURES = [(format, format.signature) for format in FORMATS.values() if format.signature]
+_OPENINGS = [(format, format.opening) for format in FORMATS.values() if format.opening]
 _ZIP_PARTS = {"xl/workbook.xml": ".xlsx", "word/document.xml": ".docx"}
 _HTML = re.compile(r"<(html|table|!doctype html|meta|style)\b", re.IGNORECASE)
 
@@ -57,8 +65,8 @@ def identify(blob: Blob, options: ReadOptions) -> tuple[Format | None, Blob]:
     if options.input_format:
         return FORMATS[options.input_format], blob
     start, by_suffix = blob.start(), BY_SUFFIX.get(blob.suffix)
-    for format in FORMATS.values():
-        if format.signature and format.signature.match(start):
+    for format, signature in _SIGNATURES:
+        if signature.match(start):
             return format, blob
     if is_zip(start) and not (by_suffix and by_suffix.is_binary):
         with read_errors(blob.name), plain_path(blob) as path, zipfile.ZipFile(path) as zipped:
@@ -74,11 +82,12 @@ def identify(blob: Blob, options: ReadOptions) -> tuple[Format | None, Blob]:
     if encoding is None:
         return None if by_suffix is FORMATS["html"] else by_suffix, blob
     head, blob = start.decode(encoding, "ignore").lstrip("\ufeff"), replace(blob, encoding=encoding)
-    if by_suffix is FORMATS["workbook"] and head.lstrip().startswith("<") and _HTML.search(head):
+    is_html = by_suffix is FORMATS["workbook"] and head.lstrip().startswith("<") and _HTML.search(head)
+    if is_html and not STARTS_AS_XML_WORKBOOK.match(head):
         return FORMATS["html-table"], blob
     if by_suffix is FORMATS["html"]:
         return by_suffix, blob
-    by_opening = (format for format in FORMATS.values() if format.opening and format.opening(head))
+    by_opening = (format for format, opening in _OPENINGS if opening(head))
     return next(by_opening, by_suffix if by_suffix and not by_suffix.is_binary else TEXT), blob
 
 

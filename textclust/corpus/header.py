@@ -114,7 +114,7 @@ def _known_names(rows: Sequence[Sequence[str]], index: int, filled: list[int], k
     row = rows[index]
     places = [place for place, cell in enumerate(row) if len(cell) <= _LONGEST_NAME and name_key(cell) in known]
     found = {name_key(row[place]) for place in places if not _recurs(rows[index:], place)}
-    is_below_titles = all(count < filled[index] for count in filled[:index])
+    is_below_titles = all(filled[at] < filled[index] or rows[at][0].startswith("# ") for at in range(index))
     is_set_apart = filled[index] == 1 and index <= 3 and found <= {"text", "文本", "内容"}
     has_values = len(found) < 2 or any(_is_value(cell) or len(cell) > _LONGEST_NAME for cell in row)
     return len(found) if is_below_titles or is_set_apart or not has_values else 0

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +18,7 @@ from textclust.arrays import Ints
 from textclust.corpus import limits
 from textclust.corpus.documents import Counts
 from textclust.corpus.header import Expectation, Header, find_header
-from textclust.corpus.readers.frames import data_rows, first_rows
+from textclust.corpus.readers.frames import data_rows
 from textclust.corpus.streams import read_errors
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.corpus.text_file import Span, TextFile, whole_lines
@@ -31,6 +32,7 @@ ONE_COLUMN = "\x1f"  # a separator that text does not hold
 _FORMS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons", "|": "CSV with bars", ONE_COLUMN: "CSV with one column"}
 _INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 _CLOSED_ON_ITS_LINE = re.compile(rb'"(?:[^"\n]++|"")*+"')
+_DRAWN = r"^[-+: ]*---[-+: ]*$|^\(\d+ rows?\)$"  # what Markdown and database shells put around the rows
 _OPEN_QUOTE = (
     "a cell opens with a quote that does not close it. The file may be cut short; otherwise close the cell, and write "
     'each quote inside it twice ("").'
@@ -76,9 +78,10 @@ def _layout(head: bytes, separator: str, expected: Expectation, name: str) -> La
     if width > limits.MAX_COLUMNS and len(widths) > 1 and widths.min() == 1:  # the commas of a long text
         return _layout(b"\n", ONE_COLUMN, expected, name)
     limits.check_column_count(width, name)
-    rows = {
-        int(lines[at]) + 1: row[: widths[at]] for at, row in first_rows(_parsed(head, separator, width, name)).items()
-    }
+    filled = (
+        (int(line) + 1, row) for line, row in zip(lines, _rows(head, separator), strict=False) if "".join(row).strip()
+    )
+    rows = {line: row[:width] for line, row in islice(filled, SAMPLE_ROWS)}
     header = find_header(rows, expected, name)
     width = len(header.sample)
     body = list(rows.values())[header.n_titles :]
@@ -86,6 +89,16 @@ def _layout(head: bytes, separator: str, expected: Expectation, name: str) -> La
     usual, count = found.most_common(1)[0] if body else (0, 0)
     first_line = int(lines[np.searchsorted(lines, header.last_row)]) + 1
     return Layout(separator, replace(header, last_row=first_line - 1), count / len(body) if usual > 1 else 0)
+
+
+def _rows(head: bytes, separator: str) -> Iterator[list[str]]:
+    """Without polars, which a file that turns out to be plain lines should neither load nor hang in after a fork."""
+    row = []
+    for cell, end in re.findall(rf'("{_INSIDE_QUOTES}"|[^{separator}\n]*+)\r?([{separator}\n])', head.decode()):
+        row.append(cell[1:-1].replace('""', '"') if cell.startswith('"') else cell.removesuffix("\r"))
+        if end == "\n":
+            yield row
+            row = []
 
 
 def open_delimited(file: TextFile, layout: Layout) -> Table:
@@ -124,6 +137,10 @@ def _read(
                     f"{len(names)} columns. Put quotes around a cell that contains {separator!r}."
                 ) from None
         frame = data_rows(frame[:, : len(names)], names, file.name, counts)
+        if separator == "|":
+            is_drawn = frame.select(pl.concat_str(pl.all(), ignore_nulls=True).str.contains(_DRAWN)).to_series()
+            counts["rules and totals skipped", file.name] += int(is_drawn.sum())
+            frame = frame.filter(~is_drawn)
         yield {column: frame.to_series(names.index(column)).to_list() for column in columns}
 
 

@@ -1,7 +1,8 @@
-"""Workbooks (xlsx, xls, ods), and the HTML tables that web applications export as .xls."""
+"""Workbooks (xlsx, xls, ods), and the HTML tables and XML workbooks that web applications export as .xls."""
 
 import io
 import re
+import sys
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +15,9 @@ from textclust.corpus.archives import is_zip
 from textclust.corpus.documents import Counts, ReadOptions
 from textclust.corpus.header import Expectation, find_header
 from textclust.corpus.names import TEXT, listed, matching_columns, name_key, usual_columns
+from textclust.corpus.readers.contract import RecordFile
 from textclust.corpus.readers.frames import data_rows, first_rows
+from textclust.corpus.readers.xml_stream import first_elements
 from textclust.corpus.streams import Blob, read_errors
 from textclust.corpus.table import SAMPLE_ROWS, Cells, Table
 from textclust.corpus.text_file import Span, open_text
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
 _ERROR_VALUE = re.compile(rb'( t="e"[^<>/]*>(?:<(?:\w+:)?f\b[^<]*(?:</[\w:]+>)?)?<(?:\w+:)?v>)#[^<]*')
 _SPANS = ("colspan", "rowspan")
+_SPREADSHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
+STARTS_AS_XML_WORKBOOK = re.compile(rf"\s*(<[?!][^<>]*>\s*)*<(\w+:)?Workbook\s[^<>]*{_SPREADSHEET[1:-1]}")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,11 @@ def open_workbook(blob: Blob, expected: Expectation) -> list[Table]:
 
 def open_html_tables(blob: Blob, expected: Expectation) -> list[Table]:
     return _open(blob, partial(_html_book, blob, expected.options), expected)
+
+
+def open_xml_workbook(blob: Blob, expected: Expectation) -> list[Table]:
+    with read_errors(blob.name):
+        return _open(blob, partial(_xml_book, blob, expected.options), expected)
 
 
 def _open(blob: Blob, open_book: Callable[[Counts], _Book], expected: Expectation) -> list[Table]:
@@ -139,7 +149,6 @@ def _inspect(blob: Blob) -> bool:
 
 def _html_book(blob: Blob, options: ReadOptions, counts: Counts) -> _Book:
     """Each table is a sheet, named by its number."""
-    import polars as pl
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser("".join(open_text(blob, options)[0].strings(limits.BATCH_BYTES, Span(), counts)))
@@ -147,7 +156,7 @@ def _html_book(blob: Blob, options: ReadOptions, counts: Counts) -> _Book:
         line_break.insert_before(" ")
     tables = {str(number): table for number, table in enumerate(page.css("table:not(:has(table))"), 1)}
 
-    def load(name: str) -> tuple[pl.DataFrame, bool]:
+    def load(name: str) -> tuple["pl.DataFrame", bool]:
         rows: list[list[str]] = []
         merged: dict[int, int] = {}  # for a column, the row up to which a cell from above fills it
         for number, markup in enumerate(tables[name].css("tr")):
@@ -160,8 +169,37 @@ def _html_book(blob: Blob, options: ReadOptions, counts: Counts) -> _Book:
                 merged |= dict.fromkeys(range(len(row), len(row) + across), number + down)
                 row += [" ".join(cell.text().split()), *[""] * (across - 1)]
                 limits.check_column_count(len(row), blob.name)
-        width = max(map(len, rows), default=0)
-        limits.check_sheet_size(width * len(rows), f"column {width} and row {len(rows)}", blob.name)
-        return pl.DataFrame([row + [""] * (width - len(row)) for row in rows], orient="row"), False
+        return _grid(rows, blob.name), False
 
     return _Book(list(tables), load)
+
+
+def _xml_book(blob: Blob, options: ReadOptions, _: Counts) -> _Book:
+    """Excel's "XML Spreadsheet 2003". Blank cells are left out, and the next then states its column."""
+    root = first_elements(RecordFile(blob, options), sys.maxsize)[0]
+    sheets = {sheet.get(_SPREADSHEET + "Name", "1"): sheet for sheet in root.iter("{*}Worksheet")}
+
+    def load(name: str) -> tuple["pl.DataFrame", bool]:
+        rows: list[list[str]] = []
+        for markup in sheets[name].iter("{*}Row"):
+            row: list[str] = []
+            rows.append(row)
+            place = 0
+            for cell in markup.iterfind("{*}Cell"):
+                place = int(cell.get(_SPREADSHEET + "Index", place + 1))
+                limits.check_column_count(place, blob.name)
+                row += [""] * (place - 1 - len(row))
+                row.append("".join(text for data in cell.iterfind("{*}Data") for text in data.itertext()))
+                place += int(cell.get(_SPREADSHEET + "MergeAcross", 0))
+            limits.check_sheet_size(len(row) * len(rows), f"column {len(row)} and row {len(rows)}", blob.name)
+        return _grid(rows, blob.name), "Hidden" in sheets[name].findtext("{*}WorksheetOptions/{*}Visible", "")
+
+    return _Book(list(sheets), load)
+
+
+def _grid(rows: list[list[str]], file: str) -> "pl.DataFrame":
+    import polars as pl
+
+    width = max(map(len, rows), default=0)
+    limits.check_sheet_size(width * len(rows), f"column {width} and row {len(rows)}", file)
+    return pl.DataFrame([row + [""] * (width - len(row)) for row in rows], orient="row")
