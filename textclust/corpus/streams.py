@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -34,8 +34,12 @@ def read_errors(where: str | Callable[[], str]) -> Iterator[None]:
     except BaseException as error:  # each library has errors of its own, and a panic in Rust is no Exception
         place = where if isinstance(where, str) else where()
         if isinstance(error, OSError) and error.filename:
-            raise InputError(f"Cannot read {place}: {error.strerror}. Check the path and its permissions.") from error
+            raise _unreadable(place, error) from error
         raise damaged(place, error) from error
+
+
+def _unreadable(where: str, error: OSError) -> InputError:
+    return InputError(f"Cannot read {where}: {error.strerror}. Check the path and its permissions.")
 
 
 def damaged(where: str, error: BaseException | str) -> InputError:
@@ -44,6 +48,7 @@ def damaged(where: str, error: BaseException | str) -> InputError:
     return InputError(f"{where}: the file is cut short, damaged or locked ({reason}). Copy or export it again.")
 
 
+@lru_cache(16)  # each file of a folder is asked several times in a row
 def content_suffix(name: str) -> str:
     """The lower-case suffix that tells the format: ".csv" for "A.CSV.gz"."""
     found = _SUFFIX.search(name.lower().rpartition("/")[2])
@@ -65,8 +70,10 @@ class Blob:
             object.__setattr__(self, "stamp", self._stamp())
 
     def _stamp(self) -> tuple[Any, ...]:
-        with read_errors(self.name):
+        try:
             status = self.path.stat()
+        except OSError as error:  # entering read_errors would take longer than the look itself
+            raise _unreadable(self.name, error) from error
         return status.st_size, int(status.st_mtime), platform.node(), status.st_ino, status.st_ctime_ns, status.st_mtime
 
     @property

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeAlias
@@ -68,7 +69,9 @@ class TextFile:
 
     def decode_block(self, block: bytes, line: int) -> str:
         """One of `blocks` as text."""
-        return "".join(decode([block], "utf-8", self.name, line))
+        with suppress(UnicodeError):
+            return block.decode()
+        return "".join(decode([block], "utf-8", self.name, line))  # which names the damaged line
 
     def spans(self, cut: Cut = whole_lines) -> list[Span]:
         """The file in shares of about one partition each, if it can be entered in the middle."""

@@ -57,7 +57,7 @@ def list_files(folder: str | os.PathLike[str], exclude: Sequence[Path] = ()) -> 
             path = Path(real)
             if is_hidden(entry.name):
                 skipped[name] = HIDDEN
-            elif os.path.isfile(real):  # noqa: PTH113 (Path.is_file raises where this answers False)
+            elif entry.is_file(follow_symlinks=False) or os.path.isfile(real):  # noqa: PTH113 (Path.is_file may raise)
                 files[name] = path
             elif not os.path.isdir(real):  # noqa: PTH112
                 skipped[name] = NOT_A_FILE

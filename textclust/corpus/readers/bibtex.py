@@ -19,7 +19,7 @@ _VERBATIM = ("url", "doi", "file")
 
 
 def starts_as_bibtex(head: str) -> bool:
-    found = _ENTRY_WITH_FIELD.search(head)
+    found = _ENTRY_WITH_FIELD.search(head) if "@" in head else None
     before = re.findall(r"(?m)^\s*[^\s%@]", head[: found.start()]) if found else []
     return bool(found) and len(before) <= _MOST_LINES_BEFORE
 

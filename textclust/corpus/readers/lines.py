@@ -21,7 +21,7 @@ def open_lines(file: TextFile, head: str) -> Table:
 
 def _filled_lines(text: str) -> list[str]:
     # Not splitlines: it also breaks at form feeds and U+2028, which occur inside documents.
-    return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
+    return list(filter(str.strip, (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")))
 
 
 def _tagged_end(lines: list[str]) -> _Tag:

@@ -1,5 +1,6 @@
 """The styles of tagged records, and the columns that their tags become."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -17,6 +18,8 @@ class Style:
         return {name: tags.split(",") for name, _, tags in (entry.partition("=") for entry in self.names.split("|"))}
 
 
+# The start of a tag in any of the styles. One search for it rules most files out.
+ANY_TAG = re.compile(r"\n(?:[A-Z][A-Z0-9]|[A-Z][A-Za-z]+-|DataType|%|\{[^\"]|【)")
 _DASHED = r"([A-Z][A-Z0-9]{1,3}) {0,2}[-–—](?: |$)"
 STYLES = (
     Style(

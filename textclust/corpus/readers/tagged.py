@@ -9,7 +9,7 @@ from itertools import chain
 from textclust.corpus import limits
 from textclust.corpus.readers.contract import Record, RecordFile
 from textclust.corpus.readers.splitting import PERHAPS_CUT
-from textclust.corpus.readers.tag_styles import STYLES, Style
+from textclust.corpus.readers.tag_styles import ANY_TAG, STYLES, Style
 from textclust.corpus.streams import damaged
 from textclust.corpus.table import Hints
 from textclust.errors import InputError
@@ -26,7 +26,7 @@ _BETWEEN = re.compile(r"[-=*_]{5,}|<\d+>|Record #\d+ of \d+")
 def tagged_style(head: str) -> Style | None:
     """The style whose tags start the text, if several of its fields follow."""
     text = "\n" + _tidied(head[:_HEAD_CHARACTERS].replace("\r", "\n"))
-    for style in STYLES:
+    for style in STYLES if ANY_TAG.search(text) else ():
         found = [(match.start(), match[1]) for match in _pattern(style).finditer(text)]
         start = next((at for at, tag in found if style.first in (None, tag)), None)
         if start is None or len(_LINE.findall(text, 0, start)) > _MOST_LINES_BEFORE:
