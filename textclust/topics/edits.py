@@ -35,7 +35,9 @@ class Edit:
     level: int = 0
 
     def to_dict(self) -> dict[str, Any]:
-        return {"edit": self.edit} | {name: kind(getattr(self, name)) for name, kind in _FIELDS[self.edit].items()}
+        """In plain values, though the ids may have come from numpy."""
+        values = {name: kind(getattr(self, name)) for name, kind in _FIELDS[self.edit].items()}
+        return {"edit": self.edit} | values | ({"ids": list(map(int, self.ids))} if "ids" in values else {})
 
     @classmethod
     def from_dict(cls, values: Any) -> "Edit":
@@ -60,7 +62,7 @@ def apply_edit(tree: TopicTree, edit: Edit) -> TopicTree:
     if edit.edit == "drop":
         if len(tree.level(tree[edit.id].level)) == 1:
             raise InputError(f"Topic {edit.id} is the only one that is left, and cannot be dropped.")
-        return tree.with_topics([], _without(tree, edit.id))
+        return _dropped(tree, tree[edit.id])
     if tree.n_levels == 1 and edit.level != 1:
         raise InputError("This model has only one level. Fit it with several numbers of clusters, such as 5,20.")
     check_whole("The level", edit.level, 1, tree.n_levels)
@@ -72,15 +74,42 @@ def graft(tree: TopicTree, cluster: int, parts: TopicTree) -> TopicTree:
     old = tree[cluster]
     taken = {topic.name for topic in tree.topics if cluster not in tree.path(topic.cluster)}
     names = distinct([part.name for part in parts.topics], [part.cluster for part in parts.topics], taken)
+    in_parts = sum(part.share_before or 0 for part in parts.level(1))
     topics = [
         replace(
-            part, name=name, level=part.level + old.level - 1, parent=old.parent if part.level == 1 else part.parent
+            _scaled(part, (old.share_before or 0) / (in_parts or 1)),
+            name=name,
+            level=part.level + old.level - 1,
+            parent=old.parent if part.level == 1 else part.parent,
         )
         for part, name in zip(parts.topics, names, strict=True)
     ]
     if topics[0].new is None:  # parts made since an update: how an old topic's share was divided before is unknown
         topics = [replace(topic, new=old.new, share_before=0.0 if old.new else None) for topic in topics]
     return tree.with_topics(topics, np.concatenate([_without(tree, cluster), parts.leaves]))
+
+
+def _dropped(tree: TopicTree, topic: Topic) -> TopicTree:
+    """The shares before an update leave the topic out, as the present ones do: else all others would seem to rise."""
+    left = _with_share_moved(tree, topic, None).with_topics([], _without(tree, topic.cluster))
+    rest = 1 - (topic.share_before or 0)
+    return left.with_topics(_scaled(other, 1 / (rest or 1)) for other in left.topics)
+
+
+def _with_share_moved(tree: TopicTree, topic: Topic, parent: int | None) -> TopicTree:
+    """The topic's ancestors give up its share before an update, and this parent and those above it gain it."""
+    for start, sign in ((topic.parent, -1), (parent, 1)):
+        if start is not None and topic.share_before:
+            above = map(tree.__getitem__, tree.path(start))
+            tree = tree.with_topics(_scaled(other, 1, sign * topic.share_before) for other in above)
+    return tree
+
+
+def _scaled(topic: Topic, factor: float, added: float = 0) -> Topic:
+    """With another share before an update, if it has one. Rounding must not take that past 0 or 1."""
+    if topic.share_before is None:
+        return topic
+    return replace(topic, share_before=min(max(round(topic.share_before * factor + added, 6), 0.0), 1.0))
 
 
 def _without(tree: TopicTree, cluster: int) -> Ints:
@@ -99,6 +128,8 @@ def _merged(tree: TopicTree, parts: list[Topic]) -> TopicTree:
             f"Topic {kept.cluster} is on level {kept.level} and topic {other.cluster} on level {other.level}. "
             "Only topics of one level can be merged."
         )
+    for part in parts[1:]:
+        tree = _with_share_moved(tree, part, kept.parent)
     joined = _joined(parts)
     if not joined.is_named_by_user:
         taken = {topic.name for topic in tree.level(kept.level) if topic.cluster not in {kept.cluster, *absorbed}}
@@ -131,5 +162,5 @@ def _joined(parts: list[Topic]) -> Topic:
         agreement=mean([part.agreement for part in by_size]),
         quality=mean([part.quality for part in by_size]),
         new=parts[0].new and all(part.new for part in parts),
-        share_before=sum(shares) if len(shares) == len(parts) else None,
+        share_before=min(round(sum(shares), 6), 1.0) if len(shares) == len(parts) else None,
     )
