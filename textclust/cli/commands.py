@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from textclust.cli import options, printing, values
+from textclust.cli.inheriting import as_typed, inherited
 from textclust.cli.progress import shown
 from textclust.cli.session import session
 
@@ -92,12 +94,20 @@ def edit(folder: Path, output: Path | None, **given: Any) -> None:
 def update(folder: Path, **given: Any) -> None:
     """Give new documents to the topics of DIR, unless they form a new topic. DIR stays as it is.
 
-    DIR is a result folder or a model file. The old documents are not needed.
+    DIR is a result folder or a model file. The old documents are not needed. --by, --carry, --format and the reading
+    options are those of the result folder, unless you give them again.
     """
+    from textclust.jobs.folder import model_file, read_summary
     from textclust.jobs.update import run_update
+    from textclust.progress import notify
 
-    job = values.read_job(given)
+    source_of = click.get_current_context().get_parameter_source
+    before = inherited(read_summary(folder) or {}, given["inputs"])
+    taken = {name: value for name, value in before.items() if source_of(name) is ParameterSource.DEFAULT}
+    job = values.read_job(given | taken)
     with session(given) as (threads, runner):
+        if taken:
+            notify(f"As in {folder}: {as_typed(taken)}. To do without, give {model_file(folder)} in place of {folder}.")
         summary = run_update(folder, job, threads, runner, given["embed"])
     printing.print_summary(summary, job.output)
 
