@@ -1,39 +1,33 @@
 """Editing the topics of a result folder, and rewriting all its files to match."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, contextmanager
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import chdir
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from textclust.corpus import ReadOptions, Source, open_source
+from textclust.corpus import ReadOptions
 from textclust.errors import InputError
 from textclust.files import MODEL_FILE, REPORT_FILE, SUMMARY_FILE
+from textclust.jobs import migration
 from textclust.jobs.assignments import regrouped
 from textclust.jobs.folder import earlier_results, read_summary
 from textclust.jobs.formats import read_frames, write_frames
-from textclust.jobs.results import ClusterJob, Thumbnail, assign_all, draw_sample, result_folder, write_results
-from textclust.jobs.runner import LocalRunner
+from textclust.jobs.rereading import InputsGoneError, Rewritten, from_inputs
+from textclust.jobs.results import ClusterJob, result_folder, write_results
 from textclust.jobs.summary import workbook_sheets
 from textclust.jobs.tally import Tally
-from textclust.model import Model, read_model
-from textclust.model.editing import edited, split_topic, undone
-from textclust.pipeline import Result
+from textclust.model import Model, Sample, read_model
+from textclust.model.editing import edited, undone
 from textclust.progress import notify
 from textclust.topics.edits import Edit
 
 if TYPE_CHECKING:
     from textclust.report import ReportDocuments
-
-Rewritten = tuple[Model, Tally, Callable[[], "ReportDocuments"] | None]
-
-
-class InputsGoneError(InputError):
-    """The inputs of a run cannot be read again as they were."""
 
 
 def read_edits(path: Path, folder: Path) -> list[Edit]:
@@ -45,7 +39,7 @@ def read_edits(path: Path, folder: Path) -> list[Edit]:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f'{path} is no file of edits: it must be JSON with "model" and a list of "edits".') from error
-    summary = _summary(folder)
+    summary = editable_summary(folder)
     if model_id != summary["model_id"]:
         raise InputError(
             f"{path} holds edits for another model ({model_id}), whose ids mean other topics than in {folder}."
@@ -63,7 +57,7 @@ def run_edit(
     embed: Any = None,
 ) -> dict[str, Any]:
     """Undo the last edits, apply these, and return the new summary."""
-    summary, in_place = _summary(folder), output is None or (output.exists() and output.samefile(folder))
+    summary, in_place = editable_summary(folder), output is None or (output.exists() and output.samefile(folder))
     before = model = read_model(folder / MODEL_FILE, embed=embed)
     if (model.model_id, [edit.to_dict() for edit in model.edits]) != (summary["model_id"], summary["edits"]):
         raise InputError(f"The model in {folder} is not the one that its summary describes. Run `cluster` again.")
@@ -73,12 +67,15 @@ def run_edit(
     job = _job(summary, model, (output or folder).absolute(), is_edited=bool(model.edits or edits))
     home, kinds = (folder / summary["working_folder"]).resolve(), {edit.edit for edit in edits}
     with result_folder(job, [], replaces_edits=in_place) as staging:
-        if read_summary(folder) != summary:
+        if editable_summary(folder) != summary:
             raise InputError(f"Another run has just changed {folder}. Look at it, and edit again.")
         tally, rewritten = Tally.unpack(summary["tally"]), None
         if undone_kinds - {"rename"} or kinds & {"split", "level"}:
             try:
-                rewritten = _from_inputs(job, staging, model, edits, home, tally, threads, earlier_results(folder))
+                is_same = partial(_is_assigned_as_in, (folder / job.files[0]).absolute(), job.form, before)
+                rewritten = from_inputs(
+                    job, staging, model, edits, home, tally, threads, earlier_results(folder), is_same
+                )
             except InputsGoneError:
                 if "split" in kinds or not _keeps_rows_together(before, _with_edits(model, edits)):
                     raise
@@ -91,18 +88,13 @@ def run_edit(
             return write_results(job, staging, model, tally, about | job.record(), documents)
 
 
-def _summary(folder: Path) -> dict[str, Any]:
+def editable_summary(folder: Path) -> dict[str, Any]:
     summary = read_summary(folder)
     if summary is None:
         raise InputError(
             f"{folder} is no result folder: it has no {SUMMARY_FILE}. Give the folder that `cluster` wrote."
         )
-    if "tally" not in summary:
-        raise InputError(
-            f"{folder} was written by an earlier release, whose results lack what an edit needs. Run `cluster` again, "
-            "or carry its topics over with `textclust update`, or edit its model in Python and save that elsewhere."
-        )
-    return summary
+    return summary if "tally" in summary else migration.present_summary(summary, folder)
 
 
 def _job(summary: dict[str, Any], model: Model, output: Path, is_edited: bool) -> ClusterJob:
@@ -136,16 +128,27 @@ def _keeps_rows_together(before: Model, after: Model) -> bool:
     return len(old) == len(new) and bool((new[old < 0] < 0).all()) and len({*zip(old, new, strict=True)}) == len({*old})
 
 
+def _is_assigned_as_in(path: Path, form: str, model: Model, sample: Sample) -> bool:
+    """Whether the sampled rows have the ids and topics that the assignments give them."""
+    try:
+        written = pl.concat(frame.select("id", "cluster") for frame in read_frames(path, form))[sample.rows]
+    except (pl.exceptions.PolarsError, FileNotFoundError, ValueError, IndexError):
+        return False
+    ids = [sample.id_at(place) for place in range(len(sample))]
+    agrees = model.assign(sample.documents.content).cluster == written["cluster"].to_numpy()
+    return written["id"].to_list() == ids and bool(agrees.mean() >= migration.ASSIGNED_ALIKE)
+
+
 def _from_results(job: ClusterJob, staging: Path, folder: Path, before: Model, after: Model, tally: Tally) -> Rewritten:
     """Rewrite the assignments and the report's documents from the folder's own."""
-    path = folder / job.files[0]
+    path, is_first_release = folder / job.files[0], "tally" not in (read_summary(folder) or {})
 
     def frames() -> Iterator[pl.DataFrame]:
         sizes = np.zeros(before.next_id + 1, np.int64)
         try:
             for frame in read_frames(path, job.form):
                 sizes += np.bincount(frame["cluster"].to_numpy() + 1, minlength=len(sizes))
-                yield regrouped(frame, before.tree, after.tree)
+                yield regrouped(migration.with_reasons(frame) if is_first_release else frame, before.tree, after.tree)
         except (pl.exceptions.PolarsError, FileNotFoundError, ValueError, TypeError, IndexError):
             sizes[0] = -1
         if sizes.sum() != tally.n_documents or any(
@@ -157,63 +160,8 @@ def _from_results(job: ClusterJob, staging: Path, folder: Path, before: Model, a
         from textclust.report import read_documents
 
         moves = dict(zip(before.tree.leaves.tolist(), after.tree.leaves.tolist(), strict=True))
-        return read_documents((folder / REPORT_FILE).read_text("utf-8")).moved(moves)
+        read = migration.report_documents if is_first_release else read_documents
+        return read((folder / REPORT_FILE).read_text("utf-8")).moved(moves)
 
     write_frames(frames(), staging / job.files[0], job.form, lambda: workbook_sheets(after, tally))
     return after, tally, documents if job.report else None
-
-
-def _from_inputs(
-    job: ClusterJob,
-    staging: Path,
-    model: Model,
-    edits: Sequence[Edit],
-    home: Path,
-    old: Tally,
-    threads: int,
-    own_files: list[Path],
-) -> Rewritten:
-    """Read the inputs again, split what is to be split, and assign every row anew."""
-    runner = LocalRunner(threads)
-    with _reopened(job, model, home, [path.absolute() for path in own_files], threads) as (source, thumbnail):
-        sample = draw_sample(source, runner, model.settings.sample).completed()
-        if sample.n_rows != old.n_documents:
-            raise _changed(job)
-        for edit in edits:
-            model = split_topic(model, edit, sample, threads) if edit.edit == "split" else edited(model, edit)
-        features = model.encoder.encode(sample.documents.content).merged(sample.weights())
-        result = Result.of(model, sample, features, threads)
-        tally, documents = assign_all(job, staging, source, result, runner, thumbnail)
-        if tally.checksums != old.checksums:
-            raise _changed(job)
-        shown = documents and documents()  # while the paths of photos still hold
-    return model, tally, None if shown is None else lambda: shown
-
-
-@contextmanager
-def _reopened(
-    job: ClusterJob, model: Model, home: Path, own_files: list[Path], threads: int
-) -> Iterator[tuple[Source, Thumbnail | None]]:
-    """The inputs, from the folder that the run started in or, if they are not there, from this one."""
-    starts = [
-        start for start in (home, Path.cwd()) if all((start / Path(name).expanduser()).exists() for name in job.inputs)
-    ]
-    if not starts:
-        where = "came from standard input" if "-" in job.inputs else f"are no longer at {', '.join(job.inputs)}"
-        raise InputsGoneError(f"This edit needs the documents, which {where}. Put them back, or cluster them again.")
-    with chdir(starts[0] if starts[0].is_dir() else "."):
-        if model.encoder.kind == "photos":
-            from textclust.jobs.photos import open_photos
-
-            yield open_photos(job.inputs, threads, own_files)
-        else:
-            options = replace(job.source_options(), columns=dict.fromkeys(job.by, "--by"))
-            with open_source(job.inputs, options, own_files) as source:
-                yield source, None
-
-
-def _changed(job: ClusterJob) -> InputsGoneError:
-    return InputsGoneError(
-        f"This edit needs the documents, and {', '.join(job.inputs)} changed since they were clustered. "
-        "Put back the earlier version, or cluster again."
-    )

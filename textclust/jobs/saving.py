@@ -5,7 +5,7 @@ from pathlib import Path
 
 from textclust.errors import InputError
 from textclust.files import staged_file
-from textclust.jobs.folder import earlier_results, model_file, read_summary
+from textclust.jobs.folder import earlier_results, model_file
 from textclust.model import Model, write_model
 
 
@@ -16,10 +16,10 @@ def save_model(model: Model, path: Path, threads: int) -> None:
         with staged_file(model_file(path)) as staging:
             write_model(model, staging, target.parent)
         return
-    from textclust.jobs.edit import run_edit
+    from textclust.jobs.edit import editable_summary, run_edit
 
-    summary = read_summary(target.parent) or {}
-    if summary.get("model_id") != model.model_id or target != model_file(target.parent):
+    summary = editable_summary(target.parent)
+    if summary["model_id"] != model.model_id or target != model_file(target.parent):
         raise InputError(
             f"{target} is a result of `cluster`, and the other files of its folder would not match this model. "
             "Save it under another path."
