@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from textclust.arrays import Floats, Ints
 from textclust.corpus import Documents, ReadOptions
 from textclust.errors import InputError
-from textclust.estimators.frames import Columns, read_documents
+from textclust.estimators.frames import Columns, Conditions, conditions, is_frame, read_documents
 from textclust.features.embeddings import as_vectors
 from textclust.jobs.shown import Shown
 from textclust.jobs.summary import find_quotes
@@ -30,6 +30,7 @@ class FittedTopics:
     _model: Model
     _bins: Ints | None  # of the fitted texts, which a loaded model does not know
     _bins_before_splits: tuple[Ints | None, ...] = ()
+    _where: Conditions = ()  # which rows of a data frame were fitted
 
     def rename(self, names: Mapping[int, str]) -> Self:
         """A copy in which these topics have new names."""
@@ -58,7 +59,9 @@ class FittedTopics:
     def split(self, cluster: int, n_parts: int, texts: Any, embeddings: Any = None) -> Self:
         """A copy with new topics in the place of this one. Give the fitted texts again: a model holds none."""
         model, threads = self._fitted(), count_threads(self.n_jobs)
-        documents = self._documents(texts)
+        documents = self._documents(texts, self._where)
+        if self._bins is not None and len(documents) != len(self._bins):
+            raise InputError(f"A split needs the {len(self._bins):,} fitted texts again, and got {len(documents):,}.")
         sample = Sample.draw_from(documents, model.settings.sample, threads).completed()
         vectors = None if embeddings is None else as_vectors(embeddings, len(documents))
         sampled = None if vectors is None else vectors[sample.rows]
@@ -71,9 +74,13 @@ class FittedTopics:
         changed._bins_before_splits = (*self._bins_before_splits, self._bins)
         return changed
 
-    def update(self, texts: Any, embeddings: Any = None) -> Self:
-        """A copy that has learned these new texts, and the new topics among them. Its `labels_` are theirs."""
-        model, documents = self._fitted(), self._documents(texts)
+    def update(self, texts: Any, embeddings: Any = None, *, where: Mapping[str, Any] | None = None) -> Self:
+        """A copy that has learned these new texts, and the new topics among them. Its `labels_` are theirs.
+
+        Of a data frame it reads the rows that match `where`, which is by default that of the fit.
+        """
+        matching = conditions(where) if where is not None else self._where
+        model, documents = self._fitted(), self._documents(texts, matching)
         if not len(documents):
             raise InputError("There are no texts to add.")
         vectors = None if embeddings is None else as_vectors(embeddings, len(documents))
@@ -81,7 +88,7 @@ class FittedTopics:
         result = update(model, documents, count_threads(self.n_jobs), extras)
         changed = copy.copy(self)
         changed._adopt_result(result, documents, vectors)
-        vars(changed).update(ids_=documents.ids, cleaning_=result.features.cleaning, violations_=[])
+        vars(changed).update(ids_=documents.ids, cleaning_=result.features.cleaning, violations_=[], _where=matching)
         return changed
 
     def undo(self) -> Self:
@@ -98,12 +105,12 @@ class FittedTopics:
         check_is_fitted(self)
         return self._model
 
-    def _documents(self, texts: Any, **wanted: Columns) -> Documents:
+    def _documents(self, texts: Any, where: Conditions = (), **wanted: Columns) -> Documents:
         """Texts or a data frame, read as the fitted ones were."""
         model = self._fitted()
-        return read_documents(texts, ReadOptions(fitted_fields=model.text_fields, unit=model.settings.unit), **wanted)[
-            0
-        ]
+        where = () if where == self._where and not is_frame(texts) else where  # plain texts were chosen already
+        options = ReadOptions(fitted_fields=model.text_fields, unit=model.settings.unit, where=where)
+        return read_documents(texts, options, **wanted)[0]
 
     def _edited(self, *edits: Edit) -> Self:
         model = self._fitted()

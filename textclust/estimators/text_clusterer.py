@@ -4,33 +4,29 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 
-from textclust.arrays import Ints
-from textclust.corpus import Documents, ReadOptions, as_texts
+from textclust.corpus import ReadOptions
 from textclust.errors import InputError
 from textclust.estimators import frames
-from textclust.estimators.figures import draw
-from textclust.estimators.fitted_topics import FittedTopics
 from textclust.estimators.frames import Columns
 from textclust.estimators.parameters import RandomState, WordList, read_analyzer, read_seed
+from textclust.estimators.topic_queries import TopicQueries
 from textclust.features.embeddings import as_vectors
 from textclust.features.tokenizers import TokenizerFunction
 from textclust.jobs.folder import model_file
-from textclust.jobs.summary import topic_entry, topic_table
-from textclust.model import Assignment, Guidance, Sample, Settings, read_model
+from textclust.jobs.summary import topic_entry
+from textclust.model import Guidance, Sample, Settings, read_model
 from textclust.model.guidance import Known, Links
 from textclust.model.settings import DEFAULT_SAMPLE, ClusterCounts
 from textclust.parallel import count_threads
 from textclust.pipeline import Extras, fit
-from textclust.topics.breakdown import Breakdown, break_down, breakdown_table
-from textclust.topics.counts import Counts
 
 
-class TextClusterer(FittedTopics, ClusterMixin, BaseEstimator):
+class TextClusterer(TopicQueries, ClusterMixin, BaseEstimator):
     """Cluster texts into named topics. It gives what `textclust cluster` gives.
 
     Parameters
@@ -126,11 +122,13 @@ class TextClusterer(FittedTopics, ClusterMixin, BaseEstimator):
         """Cluster a list, iterator or column of texts, or a pandas or polars data frame. `y` is ignored.
 
         `known` has a label per text (None where unknown), and the links are pairs of positions. `ignore` has a value
-        per text, such as its site, whose telltale words are muted. For a data frame `ignore` and `text_field` name
-        columns, and `where` maps a column to the value that a row must have.
+        per text, such as its site, whose telltale words are muted. For a data frame `known`, `ignore` and `text_field`
+        may name columns, and `where` maps a column to the value that a row must have.
         """
         options = ReadOptions(text_fields=frames.names_of(text_field), where=frames.conditions(where), unit=self.unit)
         documents, text_fields = frames.read_documents(texts, options, ignore=ignore)
+        if frames.is_frame(texts) and frames.is_column_of(texts, known):  # so it follows `where` and `unit`
+            known = next(iter(frames.read_documents(texts, options, known=known)[0].columns.values()))
         settings, unused = self._settings(tuple(documents.columns)).in_effect()
         if not len(documents):
             raise InputError("There are no texts to cluster.")
@@ -141,6 +139,7 @@ class TextClusterer(FittedTopics, ClusterMixin, BaseEstimator):
 
         self._adopt_result(result, documents, vectors)
         self._library, self.ids_, self.cleaning_ = frames.library_of(texts), documents.ids, result.features.cleaning
+        self._where = options.where
         self.violations_ = guidance.named_pairs(result.violations, Sample.position_at) if guidance else []
         unused += [f"{len(self.violations_)} constraints could not be honoured; see violations_."] * bool(
             self.violations_
@@ -149,48 +148,8 @@ class TextClusterer(FittedTopics, ClusterMixin, BaseEstimator):
             warnings.warn(notice, stacklevel=2)
         return self
 
-    def predict(self, texts: Any, embeddings: Any = None) -> Ints:
-        """The main topic of each text. A fitted text keeps its fitted label."""
-        return self.assign(texts, embeddings).cluster
-
-    def assign(self, texts: Any, embeddings: Any = None) -> Assignment:
-        """Each text's `cluster`, `levels`, `confidence`, `runner_up`, `novelty` and `reason`.
-
-        A model that was fitted with a matrix of embeddings takes their `embeddings` here, or goes by words alone.
-        """
-        return self._assign(self._documents(texts), embeddings)
-
-    def assign_frame(self, texts: Any, embeddings: Any = None) -> Any:
-        """The columns of assignments.csv as a data frame. Given one, it returns a copy with those columns added."""
-        documents = self._documents(texts)
-        table = self._assign(documents, embeddings).table(self._model.tree)
-        if frames.is_frame(texts) and self._model.settings.unit == "document":
-            return frames.with_columns(texts, table)
-        ids = {} if documents.ids is None else {"id": documents.ids}
-        return frames.new_frame({**ids, "text": documents.content, **table}, frames.library_of(texts))
-
-    def topic_frame(self) -> Any:
-        """The table of clusters.csv: a pandas data frame if the model was fitted on pandas data, else a polars one."""
-        return frames.new_frame(topic_table(self._fitted().tree, self._quotes), self._library)
-
-    def breakdown(self, texts: Any, by: Columns, embeddings: Any = None) -> Any:
-        """The table of breakdown.csv, as a data frame. `by` names columns of a data frame, or has a value per text."""
-        return frames.new_frame(breakdown_table(self._breakdowns(texts, by, embeddings)), frames.library_of(texts))
-
-    def findings(self, texts: Any, by: Columns, embeddings: Any = None) -> list[dict[str, Any]]:
-        """For each such column, what summary.json says: the topics that stand out, rise or fall, and the means."""
-        return [breakdown.summary() for breakdown in self._breakdowns(texts, by, embeddings)]
-
-    def explain(self, text: str, n_terms: int = 10) -> list[tuple[str, float]]:
-        """The terms that put a text in its cluster, each with what it adds to the log odds."""
-        return self._fitted().explain(as_texts([text])[0], n_terms)
-
-    def plot(self, kind: Literal["map", "tree", "sizes", "k", "confusion"] = "map", truth: Any = None) -> Any:
-        """A figure of the report, as a plotly figure. The confusion table needs the fitted texts' known topics."""
-        return draw(kind, self._fitted(), self._shown, getattr(self, "labels_", None), truth)
-
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one file with all that prediction needs. Saved to the result folder that it came from, it edits that."""
+        """Write one file with all that prediction needs. Saved to its own result folder, it edits that."""
         from textclust.jobs.saving import save_model
 
         save_model(self._fitted(), Path(path), count_threads(self.n_jobs))
@@ -248,13 +207,3 @@ class TextClusterer(FittedTopics, ClusterMixin, BaseEstimator):
             outliers=self.outliers,
             unit=self.unit,
         )
-
-    def _assign(self, documents: Documents, embeddings: Any) -> Assignment:
-        vectors = None if embeddings is None else as_vectors(embeddings, len(documents))
-        return self._in_slices(self._model.assign, documents, vectors)
-
-    def _breakdowns(self, texts: Any, by: Columns, embeddings: Any) -> list[Breakdown]:
-        documents = self._documents(texts, by=by)
-        names = {topic.cluster: topic.name for topic in self.clusters_}
-        counted = Counts.of(documents.columns, self._assign(documents, embeddings).cluster)
-        return break_down(counted, {cluster: cluster for cluster in names}, names)
