@@ -1,5 +1,6 @@
 """Results, on standard output."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ Summary = dict[str, Any]
 _SCORES = {"nmi": "NMI", "ami": "AMI", "ari": "ARI", "f_measure": "F-measure"}
 _WIDEST_CONFUSION = 30
 _LONGEST_TREE = 80  # lines; beyond this the levels below the main one would push the rest off the screen
+_MORE_KEYWORDS = 4  # beside those of the name; clusters.csv has all
 _REASONS = {
     "blank": "blank",
     "no terms": "with no usable word",
@@ -31,10 +33,12 @@ def print_summary(summary: Summary, folder: Path) -> None:
     _print_topics(levels[:depth], main)
     print(f"\n{_documents(summary)}; {counted(summary['n_clusters'], 'cluster')}.")
     lines = [
+        _base(summary),
         _news(summary),
         _choice(summary),
         _levels(levels, main, depth),
         _verdict(summary),
+        _doubts(summary),
         _cleaning(summary["cleaning"]),
         *summary["questions"],
     ]
@@ -89,26 +93,55 @@ def _print_scores(scores: dict[str, Any]) -> None:
 
 
 def _print_topics(levels: list[Summary], main: int) -> None:
-    """Each topic under its parent, the largest first. Below the main level, an only child would say nothing new."""
+    """Each topic under its parent, largest first. Of a parent and an only child, the one nearer the main level."""
     children = defaultdict(list)
     for topic in sorted((topic for level in levels for topic in level["clusters"]), key=lambda topic: -topic["size"]):
         children[topic["parent"]].append(topic)
     is_update = "new" in children[None][0]
 
+    has_quality = any(topic["quality"] is not None for level in levels for topic in level["clusters"])
+
     def rows(parent: int | None, indent: str) -> Iterator[list[object]]:
         for topic in children[parent]:
+            is_last = topic is children[parent][-1]
+            while topic["level"] < main and len(children[topic["cluster"]]) == 1:
+                topic = children[topic["cluster"]][0]
             if topic["level"] > main and len(children[parent]) == 1:
                 yield from rows(topic["cluster"], indent)
                 continue
-            is_last = topic is children[parent][-1]
             branch, below = ("", "") if parent is None else ("└ ", "  ") if is_last else ("├ ", "│ ")
             before = [_share_before(topic)] if is_update else []
-            name, keywords = indent + branch + topic["name"], ", ".join(topic["keywords"][:8])
-            yield [topic["cluster"], topic["size"], *before, f"{topic['share']:.1%}", name, keywords]
+            quality = ["-" if topic["quality"] is None else f"{topic['quality']:.2f}"] * has_quality
+            figures = [topic["cluster"], topic["size"], *before, f"{topic['share']:.1%}", *quality]
+            yield [*figures, indent + branch + topic["name"], _more_keywords(topic)]
             yield from rows(topic["cluster"], indent + below)
 
     shares = ["before", "now"] if is_update else ["share"]
-    print_table(["cluster", "size", *shares, "name", "keywords"], list(rows(None, "")))
+    print_table(["cluster", "size", *shares, *["quality"] * has_quality, "name", "more keywords"], list(rows(None, "")))
+
+
+def _more_keywords(topic: Summary) -> str:
+    named = set(re.split(r", |^Mixed: ", topic["name"]))
+    return ", ".join([keyword for keyword in topic["keywords"] if keyword not in named][:_MORE_KEYWORDS])
+
+
+def _base(summary: Summary) -> str:
+    if not summary["n_unassigned"]:
+        return ""
+    return f"Shares are of the {counted(summary['n_documents'] - summary['n_unassigned'], 'document')} in a topic."
+
+
+def _doubts(summary: Summary) -> str:
+    from textclust.methods.clustering import CLEAR_QUALITY
+
+    qualities = [topic["quality"] for topic in summary["clusters"]]
+    count = sum(quality is not None and quality < CLEAR_QUALITY for quality in qualities)
+    if not count or summary["structure"] == "none":
+        return ""
+    return (
+        f"{count} of the {counted(len(qualities), 'cluster')} {'is' if count == 1 else 'are'} doubtful, with a quality "
+        f"under {CLEAR_QUALITY}: other runs group those documents differently."
+    )
 
 
 def _choice(summary: Summary) -> str:
@@ -155,7 +188,7 @@ def _verdict(summary: Summary) -> str:
 
 def _cleaning(cleaning: Summary) -> str:
     kinds = ", ".join(f"{kind} in {counted(entry['documents'], 'document')}" for kind, entry in cleaning.items())
-    return kinds and f"Set aside: {kinds}. The report has examples, and --raw keeps it all."
+    return kinds and f"Cleaning found {kinds}. The report has examples; --raw turns it off."
 
 
 def _documents(counts: Summary) -> str:

@@ -85,7 +85,10 @@ def find_quotes(model: Model, documents: Documents, keys: Keys) -> dict[int, str
     quotes: dict[int, str] = {}
     for row in np.flatnonzero(np.isin(keys, wanted)).tolist() if isinstance(documents.content, list) else ():
         if int(keys[row]) not in quotes:
-            words = " ".join(documents.content[row][: 10 * _QUOTE_LENGTH].split())
+            start = documents.content[row][: 10 * _QUOTE_LENGTH].strip()
+            if len(model.text_fields) > 1:  # the first column, such as a subject, is a line of its own
+                start = start.replace("\n", " | ", 1)
+            words = " ".join(start.split())
             quotes[int(keys[row])] = words if len(words) <= _QUOTE_LENGTH else words[: _QUOTE_LENGTH - 1] + "…"
     return quotes
 
