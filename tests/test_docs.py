@@ -21,7 +21,7 @@ def examples(page):
     return re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
     monkeypatch.chdir(tmp_path)
@@ -45,10 +45,11 @@ def test_links_lead_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-def test_the_examples_in_docstrings_run():
+@pytest.mark.parametrize("name", [name for name in textclust.__all__ if not name.startswith("_")])
+def test_each_public_name_has_an_example_that_runs(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
     runner = doctest.DocTestRunner()
-    for name in textclust.__all__:
-        for test in doctest.DocTestFinder(recurse=False).find(getattr(textclust, name), name):
-            runner.run(test)
+    for test in doctest.DocTestFinder(recurse=False).find(getattr(textclust, name), name):
+        runner.run(test)
     assert runner.tries
     assert not runner.failures

@@ -6,7 +6,17 @@ from types import ModuleType
 
 
 class InputError(ValueError):
-    """Input or settings that cannot be used. The message names the cause and the remedy."""
+    """Input or settings that cannot be used. The message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> from textclust import read_corpus
+    >>> try:
+    ...     read_corpus("missing.csv")
+    ... except InputError as error:
+    ...     print("missing.csv" in str(error))
+    True
+    """
 
 
 def check_whole(name: str, value: object, lowest: int, highest: int) -> None:

@@ -20,7 +20,15 @@ from textclust.errors import InputError
 
 @dataclass(frozen=True)
 class Corpus:
-    """Documents in input order. A matrix file gives `matrix` and `terms`, and no texts."""
+    """Documents in input order. A matrix file gives `matrix` and `terms`, and no texts.
+
+    Examples
+    --------
+    >>> from textclust import read_corpus
+    >>> corpus = read_corpus("corpora/english.jsonl")
+    >>> len(corpus.texts), corpus.ids[0], len(set(corpus.labels))
+    (120, 'en-001', 6)
+    """
 
     ids: list[str] = field(repr=False)
     texts: list[str] = field(repr=False)
@@ -54,6 +62,12 @@ def read_corpus(
     """Read files, folders or archives. Format, encoding and columns are detected unless they are named.
 
     `columns` names more columns to keep ("*" for all), and `where` the value or values that a row must have in some.
+
+    Examples
+    --------
+    >>> corpus = read_corpus("corpora/tickets.csv", where={"Rating": 1}, columns="Plan")
+    >>> len(corpus), list(corpus.columns)
+    (63, ['Plan'])
     """
     options = ReadOptions(
         text_fields=_several(text_field or ()),

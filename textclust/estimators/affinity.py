@@ -51,6 +51,12 @@ class AffinityPropagation(ClusterMixin, BaseEstimator):
         The known label of each cluster, if it has one.
     violations_ : list of (row, row, "must" or "cannot")
         The constraints that could not be honoured.
+
+    Examples
+    --------
+    >>> model = AffinityPropagation(n_clusters=2, random_state=0).fit([[0], [1], [2], [10], [11], [12]])
+    >>> model.cluster_centers_indices_.tolist()  # the rows that stand for the clusters
+    [1, 4]
     """
 
     def __init__(

@@ -40,6 +40,14 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         The column of each term. Terms are folded and stemmed; `get_feature_names_out` gives their usual spellings.
         One that starts with "·" is a part of rare words, such as a Chinese character.
     idf_ : ndarray
+
+    Examples
+    --------
+    >>> vectorizer = TextVectorizer(weighting="counts").fit(["apples and pears", "the apples"])
+    >>> vectorizer.get_feature_names_out().tolist()
+    ['apples', 'pears']
+    >>> vectorizer.transform(["one pear, two pears"]).toarray().tolist()
+    [[0.0, 2.0]]
     """
 
     def __init__(

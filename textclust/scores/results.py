@@ -38,7 +38,15 @@ class Confusion:
 
 @dataclass(frozen=True, repr=False)
 class Scores:
-    """Agreement with known topics over `n_documents` documents. Another `n_unlabelled` had no topic."""
+    """Agreement with known topics over `n_documents` documents. Another `n_unlabelled` had no topic.
+
+    Examples
+    --------
+    >>> from textclust import evaluate
+    >>> scores = evaluate(["sport", "sport", "tax", None], [1, 1, 0, 0])
+    >>> scores.accuracy, scores.n_documents, scores.n_unlabelled
+    (1.0, 3, 1)
+    """
 
     nmi: float
     ami: float
