@@ -109,7 +109,8 @@ def test_same_answer_for_any_workers_order_copies_and_files(terminal, english, c
     monkeypatch.setattr("textclust.corpus.limits.BATCH_ROWS", 17)
     assert terminal.cluster("a.jsonl", *options, "--jobs", 5) == expected
 
-    mixed = records + [{"id": f"{r['id']}/{n}", "text": r["text"]} for n, r in enumerate(records[:9] * 30)]
+    # A text that filled 2% of the rows would count as a flood.
+    mixed = records + [{"id": f"{r['id']}/{n}", "text": r["text"]} for n, r in enumerate(records[:90] * 3)]
     random.Random(0).shuffle(mixed)
     parts = [terminal.write(f"part{n}.jsonl", mixed[n::10]) for n in range(10)]
     for inputs in ([terminal.write("b.jsonl", mixed)], parts):
@@ -120,11 +121,11 @@ def test_same_answer_for_any_workers_order_copies_and_files(terminal, english, c
         )
 
 
-def test_a_flood_of_one_text_changes_nothing(terminal, english):
+def test_a_flood_of_one_text_has_its_own_cluster_whatever_its_size(terminal, english):
     flood = {"id": "spam", "text": "Win a free telescope"}
-    expected = terminal.cluster(terminal.write("a.jsonl", [*english, flood]), "-k", 6)
+    expected = terminal.cluster(terminal.write("a.jsonl", english + [flood] * 1000), "-k", 6)
     assert terminal.cluster(terminal.write("b.jsonl", [flood] * 100_000 + english), "-k", 6) == expected
-    assert terminal.summary()["clusters"][expected["spam"]]["size"] > 100_000
+    assert terminal.summary()["clusters"][expected["spam"]]["size"] == 100_000
 
 
 def test_labels_never_reach_the_fit(terminal, news, english):

@@ -87,6 +87,8 @@ def test_a_saved_model_has_only_documented_parts_and_no_text(present):
         name.split(".", 1)[1] if name.startswith(("split0.", "unedited.")) else name for name in (*header, *arrays)
     }
     assert {name for name in (*names, *header["settings"]) if f"`{name}`" not in manual} == set()
+    names = [topic.pop("name") for part, topics in header.items() if part.endswith("clusters") for topic in topics]
+    assert names  # these may be as long as a short text
     assert not any(text in str(header) for text in TEXTS[:3])
 
 
