@@ -64,6 +64,9 @@ def group_rows(features: Features, settings: Settings, constraints: Constraints 
         structure = "weak" if clustering.structure == "none" else clustering.structure
         levels = [_with_own_clusters(level, len(alone)) for level in clustering.levels]
         clustering = replace(clustering, levels=levels, structure="clear" if is_mostly_repeats else structure)
+        if (choice := clustering.choice) is not None:
+            reason = f"{choice.reason} Besides these, much repeated texts have clusters of their own: {len(alone)}."
+            clustering = replace(clustering, choice=replace(choice, reason=reason))
     return Grouping(clustering=clustering, rows=rows, place_of=place_of, n_alone=len(alone))
 
 

@@ -58,6 +58,7 @@ def test_names_and_numbers_inside_a_signature_go_with_it(bundled, fitted, unclea
     [
         "{site} Herald: {text}",
         "{text} | {site} Herald",
+        "[12/03/2024, 14:22:05.120] {site} Berg: {text}",
         "### What {site} did wrong\n{text}\n### Steps to reproduce it\n### Anything else to tell {site}",
         "Home | {site} shop | Basket | Gift cards | Store finder | Sign in\n{text}\nAbout {site} | Careers | Privacy",
     ],

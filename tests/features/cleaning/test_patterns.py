@@ -19,6 +19,8 @@ HEADERS = "From: Help Desk <desk@example.com>\nSent: Monday 4 March\nTo: Account
         (f"{OWN}\n-----Original Message-----\n{HEADERS}Subject: Invoice\n\n{OLD}", OWN),
         (f"{OWN}\n\n{HEADERS}Subject: Invoice\n\n{OLD}", OWN),
         (f"> {OLD}\n\n{OWN}", OWN),
+        (f"{OWN}\nSent from my Galaxy", OWN),
+        (f"{OWN}\n\nCheers,\nTom\n\n> {OLD}\n____\nkitchen mailing list", OWN),
         (f"Dear Ms Berg,\n{OWN}\n\nKind regards,\nTom Price\nLarch House", OWN),
         (f"Kitchen\n\nHi there! {OWN}\n-- \nTom Price", f"Kitchen {OWN}"),
         (f"{HEADERS}Subject: Kitchen\n\n{OWN}", f"Kitchen {OWN}"),

@@ -11,7 +11,7 @@ import numpy as np
 from textclust.arrays import Bools, Floats, Ints, Keys, document_frequencies
 from textclust.features.cleaning.kinship import Kinship, membership
 from textclust.features.cleaning.passages import Passages
-from textclust.features.cleaning.shingles import HAS_DIGIT, SLOT, WIDTH, Blocks, Stream
+from textclust.features.cleaning.shingles import SLOT, WIDTH, Blocks, Stream
 from textclust.features.tokenized import Tokenized, spread
 
 # The least share of the documents: for a phrase, for a longer passage, and for one in a corpus full of boilerplate,
@@ -42,6 +42,8 @@ def find_boilerplate(stream: Stream, shingles: Keys, texts: Bools) -> Ints:
     blocks = Blocks.of(hits.where(texts[hits.texts]), stream.bounds)
     # A few words of a footer can also turn up in the middle of an ordinary sentence.
     sure = (blocks.lengths >= _SENTENCE) | (blocks.to_edge <= 2 * SLOT) | (blocks.covered >= 2 * _SENTENCE)
+    if not sure.all():
+        sure |= stream.at_edge(blocks)
 
     def slots(gaps: Ints) -> Ints:
         return np.asarray(gaps * ((gaps <= SLOT) & (2 * gaps <= blocks.longest_gap) & (2 * gaps <= blocks.covered)))
@@ -123,7 +125,8 @@ def _placed(passages: Passages, chosen: Bools) -> Bools:
     cover = passages.cover(chosen)
     blocks = cover.blocks
     is_page = (blocks.covered >= _PAGE) & (4 * blocks.covered >= np.diff(blocks.bounds)[blocks.texts])
-    is_placed = cover.mean(is_page | (blocks.lengths >= _PAGE) | (blocks.to_edge <= SLOT + 1)) >= _MOSTLY
+    at_edge = (blocks.to_edge <= SLOT + 1) | passages.stream.at_edge(blocks)
+    is_placed = cover.mean(is_page | (blocks.lengths >= _PAGE) | at_edge) >= _MOSTLY
     n_blocks = np.diff(membership(cover.passages, blocks.of_hit, (len(chosen), len(blocks.texts))).indptr)
     is_form = (n_blocks >= 2 * _MOSTLY * passages.sizes) & (np.bincount(passages.of_shingle) > 1)
     return np.asarray(chosen & (is_placed | is_form))
@@ -183,7 +186,7 @@ def _leaving_enough(passages: Passages, chosen: Bools) -> Bools:
     cover = passages.cover(chosen)
     blocks = cover.blocks
     is_bulk = cover.mean(2 * blocks.covered > np.diff(blocks.bounds)[blocks.texts]) >= 0.5
-    plain = np.append(0, (passages.stream.keys & HAS_DIGIT == 0).cumsum())  # words without digits, up to each place
+    plain = passages.stream.plain
     gaps = np.maximum(
         plain[blocks.begins] - plain[blocks.begins - blocks.before],
         plain[blocks.ends + blocks.after] - plain[blocks.ends],

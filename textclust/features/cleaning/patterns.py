@@ -46,6 +46,8 @@ _GREETING = re.compile(  # it may stand below a subject line
     r"(?:.{0,150}+\n\s*+)??((?i:dear|hello|hi|hey|good (?:morning|afternoon|evening))"
     r"(?: (?:[A-Z][\w.]*|there|all|everyone|team|support|or)){0,3}(?=[,!\r\n])|[你您]好(?=[，,！!\s]))"
 )
+_END = re.compile(r"\s*+(?:\Z|_{4})")  # a rule of underscores opens a mailing list's footer
+_DEVICE = re.compile(r"\n(?:Sent from my|Get Outlook for|发自我的) ?\w+(?: \w+){0,2}\.?(?=\s*\Z|\r?\n)")
 _FORWARDED = re.compile(r"(?i)\bfwd?:|\bforward(?:ed|ing)\b|\bfyi\b|\bsee below|转发")
 _HANDLE = re.compile(r"@(?<![A-Za-z0-9_/@]@)(?:[A-Za-z0-9_]{2,30}(?![\w(@-]|\.\w)|[\w-]{2,20}(?=[:：\s])|\w{2,6}$)")
 _CODE = re.compile(
@@ -107,6 +109,8 @@ def _spans(text: str) -> Iterator[Span]:
         yield *greeting.span(1), Kind.GREETING
     if text.count("\n") > (0 if ">" in text else 1):  # a title and a paragraph are no mail
         yield from ((max(begin - 1, 0), end - 1, kind) for begin, end, kind in _mail_spans(f"\n{text}\n"))
+    if "\n" in text and (device := _DEVICE.search(text, max(len(text) - 2000, 0))):
+        yield *device.span(), Kind.SIGNATURE
     if "@" in text and (handles := list(_HANDLE.finditer(text))) and not _is_code(text):
         for handle in handles:
             yield *handle.span(), Kind.HANDLE
@@ -124,7 +128,7 @@ def _is_code(text: str) -> bool:
 
 def _mail_spans(text: str) -> Iterator[Span]:
     quotes = [match.span() for match in _QUOTE.finditer(text)] if ">" in text else []
-    history = quotes[-1][0] if quotes and not text[quotes[-1][1] :].strip() else len(text)
+    history = quotes[-1][0] if quotes and _END.match(text, quotes[-1][1]) else len(text)
     if ":" in text or "：" in text:
         if "From:" in text or "发件人" in text:
             if _SENDER.search(text):

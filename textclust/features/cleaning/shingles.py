@@ -51,6 +51,18 @@ class Stream:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    @cached_property
+    def plain(self) -> Ints:
+        """The number of words without digits up to each place."""
+        return np.append(0, (self.keys & HAS_DIGIT == 0).cumsum())
+
+    def at_edge(self, blocks: "Blocks") -> Bools:
+        """Whether only numbers, such as a date and a time, part each block from an end of its text."""
+        first, stop = self.bounds[blocks.texts], self.bounds[blocks.texts + 1]
+        return np.asarray(
+            (self.plain[blocks.begins] == self.plain[first]) | (self.plain[blocks.ends] == self.plain[stop])
+        )
+
     def frequent(self, least: int) -> Keys:
         """The shingles that occur at least this often, ascending."""
         keys = self._shingles(np.ones(1 << _FILTER_BITS, np.bool_))[0]
