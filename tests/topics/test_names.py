@@ -186,11 +186,46 @@ def test_a_name_that_says_no_more_than_another_or_is_taken_grows():
     assert names_of(plain, OTHER, taken=["Mixed: Exchange Rate (4)"])[0] == "exchange rate, euro"
 
 
-def test_no_topic_of_a_fit_has_the_name_of_its_parent():
-    texts = read_corpus(Path(__file__).parents[2] / "corpora" / "english.jsonl").texts
-    fitted = TextClusterer(n_clusters=[4, 6, 12]).fit(texts)
-    names = [topic.name for level in fitted.levels_ for topic in level]
-    assert len(set(names)) == len(names) == 22
+@pytest.mark.parametrize("n_known", [0, 20])
+def test_topics_share_a_name_just_if_they_have_the_same_documents(n_known):
+    corpus = read_corpus(Path(__file__).parents[2] / "corpora" / "english.jsonl")
+    known = corpus.labels[:n_known] + [None] * (len(corpus.texts) - n_known)
+    fitted = TextClusterer(n_clusters=[4, 6, 8]).fit(corpus.texts, known=known if n_known else None)
+    named = [
+        (topic.name, tuple(fitted.level_labels_[:, topic.level - 1] == topic.cluster))
+        for level in fitted.levels_
+        for topic in level
+    ]
+    assert len({name for name, _ in named}) == len({rows for _, rows in named}) == len(set(named)) < len(named)
+
+
+@pytest.mark.parametrize("is_one_topic", [True, False])
+def test_many_stories_are_mixed_unless_they_share_their_other_words(is_one_topic):
+    random, stories, words = np.random.default_rng(0), made_up_words(60), made_up_words(3000, start=100)
+
+    def texts(heads, pool):
+        return [", ".join([head, *random.choice(pool, 2)]) for head in heads for _ in range(8)]
+
+    own, others = (words[:150], words[150:]) if is_one_topic else (words[:300], words[:300])
+    name = names_of(texts(stories, own), texts(made_up_words(70, start=5000), others))[0]
+    assert (name.endswith(", etc."), name.startswith("Mixed: ")) == (is_one_topic, not is_one_topic)
+
+
+def test_a_variant_of_a_phrase_does_not_speak_for_all():
+    logs = [f"{'gateway ' * (i % 5 < 2)}failed password, {word}" for i, word in enumerate(made_up_words(50))]
+    logs[::2] = [log.replace(",", f" {word},") for log, word in zip(logs[::2], made_up_words(25, 100), strict=True)]
+    assert names_of(logs, OTHER)[0].split(", ")[0] == "failed password"
+
+
+def test_a_flood_elsewhere_does_not_make_common_words_telling():
+    clusters = [varied(f"firm, {word}", "firm", "firm") for word in made_up_words(4)]
+    floods = [["where is my refund"] * 3000, ["I cannot log in"] * 3000]
+    assert [name.split(", ")[0] for name in names_of(*clusters, *floods)[:4]] == made_up_words(4)
+
+
+def test_the_glue_of_chinese_headlines_names_nothing():
+    headlines = varied("组图，总统，称", "组图，总理，称", asides=CHINESE_ASIDES)
+    assert set(names_of(headlines, OTHER)[0].split(", ")[:2]) == {"总统", "总理"}
 
 
 def test_a_corpus_without_topics_is_not_named_by_keywords():

@@ -86,16 +86,20 @@ class Describer:
     def _describe_levels(
         self, parents: list[Ints | None], ids: list[Ints], known_names: Mapping[int, str]
     ) -> list[list[Description]]:
-        """Coarsest first, since a topic is named apart from those above it."""
+        """Coarsest first, since a topic is named apart from those above it. An only child is its parent again."""
         clustering = self.grouping.clustering
         described: list[list[Description]] = []
+        heirs = [_only_children(above) for above in parents]
+        givens = _given_names(clustering.levels[clustering.main], known_names, heirs[1 : clustering.main + 1])
         for at, level in enumerate(clustering.levels):
-            given = known_names if at == clustering.main else {}
+            given = givens[at] if at < len(givens) else {}
             found = self._describe(level, parents[at], [above.name for coarser in described for above in coarser])
-            wanted = [_name(level, cluster, description, given) for cluster, description in enumerate(found)]
+            for cluster, parent in heirs[at].items():
+                found[cluster] = described[-1][parent]
+            wanted = [given.get(cluster, description.name) for cluster, description in enumerate(found)]
             if clustering.structure == "none" and level.n_clusters == 1 and not given:
                 wanted = [_UNDIVIDED]
-            names = self._distinct(wanted, ids[at], given)
+            names = self._distinct(wanted, ids[at], {*given, *heirs[at]})
             described.append([replace(own, name=name) for own, name in zip(found, names, strict=True)])
         return described
 
@@ -109,9 +113,9 @@ class Describer:
         return [Description(name="", keywords=[])] * level.n_clusters
 
     @staticmethod
-    def _distinct(wanted: list[str], ids: Ints, given: Mapping[int, str]) -> list[str]:
-        """The user's own labels, and then the largest clusters, have the first right to a name."""
-        order = sorted(range(len(wanted)), key=lambda cluster: (cluster not in given, ids[cluster]))
+    def _distinct(wanted: list[str], ids: Ints, settled: set[int]) -> list[str]:
+        """The user's own labels and inherited names, and then the largest clusters, have the first right to a name."""
+        order = sorted(range(len(wanted)), key=lambda cluster: (cluster not in settled, ids[cluster]))
         names = dict(zip(order, distinct([wanted[cluster] for cluster in order], ids[order].tolist()), strict=True))
         return [names[cluster] for cluster in range(len(wanted))]
 
@@ -130,10 +134,20 @@ class Describer:
         return Bins.of(points, labels, sizes)
 
 
-def _name(level: Outcome, cluster: int, description: Description, given: Mapping[int, str]) -> str:
-    if cluster not in given:
-        return description.name
-    return mixed(given[cluster]) if level.strayed is not None and level.strayed[cluster] else given[cluster]
+def _given_names(main: Outcome, known_names: Mapping[int, str], heirs: list[dict[int, int]]) -> list[dict[int, str]]:
+    """For each level down to the main one, the labels of the user's. One passes up from an only child."""
+    strayed = np.zeros(main.n_clusters, bool) if main.strayed is None else main.strayed
+    givens = [{cluster: mixed(name) if strayed[cluster] else name for cluster, name in known_names.items()}]
+    for parent_of in reversed(heirs):
+        givens.insert(0, {parent_of[cluster]: name for cluster, name in givens[0].items() if cluster in parent_of})
+    return givens
+
+
+def _only_children(parents: Ints | None) -> dict[int, int]:
+    """The parent of each cluster that has no sibling."""
+    if parents is None:
+        return {}
+    return {int(cluster): int(parents[cluster]) for cluster in np.flatnonzero(np.bincount(parents)[parents] == 1)}
 
 
 def _parents(coarse: Outcome, fine: Outcome) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from textclust.arrays import Ints, Sparse, as_sparse
 from textclust.features.tokenized import Tokenized
 from textclust.topics.excerpt import Excerpt
 from textclust.topics.keywords import Keyword, matrix_keywords, merge_keywords, text_keywords, worth_showing
+from textclust.topics.kinship import Kinship
 from textclust.topics.names import Draft, finish_names, merge_names, mixed
 from textclust.topics.parts import best_parts
 from textclust.topics.ranking import Ranking, rank_terms, sample_members
@@ -45,7 +47,7 @@ def describe_texts(
         spellings = tokenized.spellings([terms[rankings[cluster].terms[0]] for cluster in unseen])
         for cluster, spelling in zip(unseen, spellings, strict=True):
             keywords[cluster] = [Keyword(text=spelling, rank=0, users=rankings[cluster].users[0])]
-    return _described(rankings, keywords, excerpt, taken)
+    return _described(rankings, keywords, excerpt, Kinship(tokenized.counts, members), taken)
 
 
 def describe_matrix(
@@ -58,8 +60,10 @@ def describe_matrix(
 ) -> list[Description]:
     """The same for a documents-by-terms matrix. Only positive values count."""
     members = sample_members(labels, n_clusters, np.ones(len(labels), np.intp))
-    rankings = [worth_showing(ranking, terms) for ranking in rank_terms(as_sparse(counts), members, parents)]
-    return _described(rankings, [matrix_keywords(ranking, terms) for ranking in rankings], None, taken)
+    counts = as_sparse(counts)
+    rankings = [worth_showing(ranking, terms) for ranking in rank_terms(counts, members, parents)]
+    keywords = [matrix_keywords(ranking, terms) for ranking in rankings]
+    return _described(rankings, keywords, None, Kinship(counts, members), taken)
 
 
 def describe_union(descriptions: Sequence[Description], sizes: Sequence[int]) -> Description:
@@ -83,10 +87,18 @@ def distinct(names: Sequence[str], ids: Sequence[int], taken: Collection[str] = 
 
 
 def _described(
-    rankings: list[Ranking], keywords: list[list[Keyword]], excerpt: Excerpt | None, taken: Collection[str]
+    rankings: list[Ranking],
+    keywords: list[list[Keyword]],
+    excerpt: Excerpt | None,
+    kinship: Kinship,
+    taken: Collection[str],
 ) -> list[Description]:
     drafts = [
-        Draft(best_parts(ranking, keywords[cluster], excerpt, cluster), ranking)
+        Draft(
+            best_parts(ranking, keywords[cluster], excerpt, cluster),
+            ranking,
+            partial(kinship.holds_together, cluster, ranking),
+        )
         for cluster, ranking in enumerate(rankings)
     ]
     return [

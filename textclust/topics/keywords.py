@@ -10,12 +10,13 @@ from textclust.arrays import Bools
 from textclust.topics.excerpt import Excerpt
 from textclust.topics.phrases import Phrase, is_unit, set_phrase, write
 from textclust.topics.ranking import Ranking
-from textclust.topics.wording import is_debris, is_vague, repeats, without_repeats
+from textclust.topics.wording import is_debris, repeats, without_repeats, worth
 
 N_KEYWORDS = 10
 # What looks like debris is a code that matters, such as 404, if so many of a cluster's documents have it.
 _CODE_SHARE, _CODE_USERS = 0.25, 5
 _COMPLETED_SHARE = 0.3  # of the uses of "minister" that make "prime minister" a fair stand-in for it
+_COMPLETED_PHRASE_SHARE = 0.6  # more, since the longer phrase is credited with every mention of the shorter
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def worth_showing(ranking: Ranking, terms: Sequence[str]) -> Ranking:
     words = [terms[term] for term in ranking.terms.tolist()]
     shared = ranking.users.sum(axis=1) >= max(_CODE_USERS, _CODE_SHARE * ranking.users.shape[1])
     sound = np.array([not is_debris(word, common) for word, common in zip(words, shared.tolist(), strict=True)], bool)
-    weights = [0.5 if is_vague(word) else 1 for word in words]
+    weights = [worth(word) for word in words]
     weighed = replace(ranking, scores=ranking.scores * weights)
     for kept in (sound & (ranking.scores > 0), sound, np.ones_like(sound)):
         if kept.any():
@@ -81,4 +82,5 @@ def merge_keywords(keywords: list[list[str]], sizes: Sequence[int]) -> list[str]
 
 def _completes(text: str, phrase: Phrase, earlier: Keyword) -> bool:
     """The word "Tony" adds nothing after "Blair", but completes it. "Today" does not complete an invoice."""
-    return text.istitle() or len(phrase) >= _COMPLETED_SHARE * len(earlier.phrase or ())
+    share = _COMPLETED_SHARE if len(phrase.terms) <= 2 else _COMPLETED_PHRASE_SHARE
+    return text.istitle() or len(phrase) >= share * len(earlier.phrase or ())

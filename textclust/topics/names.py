@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, reduce
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -21,7 +21,8 @@ _MOST_PARTS = 5  # where three describe too few documents, or do not tell two cl
 _LENGTH = 44  # characters; a line of a slide's legend
 _MOST = 0.5
 # A broad topic, such as sport in headlines, has no words that most documents use. Its name gives examples if they
-# cover this share, and if the first is connected to most documents. Otherwise the cluster is a catch-all.
+# cover this share, and if the first is connected to most documents; or if the documents hold together by their other
+# words. Otherwise the cluster is a catch-all.
 _BROAD = 0.25
 # A name that this share of the documents mention is complete, but for a part that a good share of them use too.
 # A single word says little, and takes a second from half that share.
@@ -32,7 +33,8 @@ _TELLING = 0.45  # of the first part's score, at which a part is wanted however 
 class Draft:
     """A cluster's name, as long as it needs to be on its own. It keeps further parts in hand."""
 
-    def __init__(self, parts: Iterator[Part], ranking: Ranking) -> None:
+    def __init__(self, parts: Iterator[Part], ranking: Ranking, holds_together: Callable[[], bool]) -> None:
+        self._holds_together = cache(holds_together)
         self._ranking, self._unread = ranking, islice(parts, _MOST_PARTS)
         self._read = list(islice(self._unread, 1))
         self.parts = self._read.copy()
@@ -45,7 +47,8 @@ class Draft:
         name = _SEPARATOR.join(part.text for part in self.parts)
         if not self.parts or (coverage := _coverage(self.parts)) >= _MOST:
             return name
-        return name + _AND_MORE if coverage >= _BROAD and self._reach() >= _MOST else mixed(name)
+        is_broad = (coverage >= _BROAD and self._reach() >= _MOST) or self._holds_together()
+        return name + _AND_MORE if is_broad else mixed(name)
 
     def terms(self) -> set[int]:
         return {term for part in self.parts for term in part.terms}

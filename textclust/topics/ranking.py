@@ -93,15 +93,18 @@ def _scores(shares: Sparse, users: Sparse, sizes: Ints, parents: Ints | None) ->
     if not shares.nnz:
         return np.zeros(0)
     terms, lengths = shares.indices, np.diff(shares.indptr)
-    elsewhere = _share_elsewhere(shares, sizes, np.zeros_like(sizes))
+    # A flood of one text has many documents but few terms. Counted in full, it would make every common word look rare.
+    voices = np.minimum(sizes, lengths)
+    elsewhere = _share_elsewhere(shares, voices, np.zeros_like(sizes))
     if parents is not None:
-        among_siblings = _share_elsewhere(shares, sizes, np.unique(parents, return_inverse=True)[1])
+        among_siblings = _share_elsewhere(shares, voices, np.unique(parents, return_inverse=True)[1])
         elsewhere += _SIBLING_WEIGHT * np.maximum(among_siblings - elsewhere, 0)
     # Smoothing by a typical term's share stops rare terms from winning on their ratio alone.
     typical = np.mean((with_values(shares, shares.data**2).sum(axis=1))[lengths > 0])
     lift = np.log((shares.data + 0.05 * typical) / (elsewhere + 0.05 * typical))
     # Words that all clusters use lose to rarer ones, up to one document in twenty (e to the 3).
-    rarity = np.log(1 + sizes.sum() / np.bincount(terms, users.data)[terms])
+    heard = users.data * np.repeat(voices / sizes.clip(1), lengths)
+    rarity = np.log(1 + voices.sum() / np.bincount(terms, heard)[terms])
     # A term of a single document counts for almost nothing.
     support = (users.data - 0.9) / (users.data + 1)
     # The power keeps a frequent word with little lift from beating a telling one.

@@ -20,6 +20,8 @@ _VAGUE = frozenset(
     use way week year yesterday 今天 近日 目前 现在 时候 东西 感觉 觉得 进行 表示 真的
     """.split()  # noqa: SIM905
 )
+# The glue of Chinese headlines ("says", "after", "suffers"), and their tags for pictures. They go with a kind of news.
+_EMPTY = frozenset([*"称后前时起中内遭获拟欲致现推图人", "组图", "图文"])
 _DERIVED = re.compile(r"(?:.?er|ish|ian|i)s?")
 _HAN = re.compile("[㐀-鿿]")
 
@@ -29,9 +31,11 @@ def is_debris(term: str, shared: bool = False) -> bool:
     return not is_emoji(term) and bool(_JUNK.search(term.lower()) or (not shared and _CODE.search(term.lower())))
 
 
-def is_vague(term: str) -> bool:
-    """True for a term that seldom says what a text is about. A lone Chinese character is often a piece of a word."""
-    return term in _VAGUE or (len(term) == 1 and not is_emoji(term))
+def worth(term: str) -> float:
+    """Under 1 for a term that seldom says what a text is about. A lone Chinese character is often a piece of a word."""
+    if term in _EMPTY:
+        return 0.1
+    return 0.5 if term in _VAGUE or (len(term) == 1 and not is_emoji(term)) else 1
 
 
 def is_emoji(term: str) -> bool:
