@@ -199,6 +199,13 @@ def test_topics_share_a_name_just_if_they_have_the_same_documents(n_known):
     assert len({name for name, _ in named}) == len({rows for _, rows in named}) == len(set(named)) < len(named)
 
 
+def test_an_only_child_of_a_split_has_the_name_of_its_parent():
+    texts = read_corpus(Path(__file__).parents[2] / "corpora" / "english.jsonl").texts
+    fitted = TextClusterer(n_clusters=[2, 3]).fit(texts)
+    coarse, fine = fitted.split(fitted.levels_[0][0].cluster, 3, texts).levels_
+    assert len({topic.name for topic in coarse} & {topic.name for topic in fine}) >= 3
+
+
 @pytest.mark.parametrize("is_one_topic", [True, False])
 def test_many_stories_are_mixed_unless_they_share_their_other_words(is_one_topic):
     random, stories, words = np.random.default_rng(0), made_up_words(60), made_up_words(3000, start=100)

@@ -73,16 +73,17 @@ def graft(tree: TopicTree, cluster: int, parts: TopicTree) -> TopicTree:
     """Put the topics of `parts`, which has new ids and bins of its own, in the place of one topic and all below it."""
     old = tree[cluster]
     taken = {topic.name for topic in tree.topics if cluster not in tree.path(topic.cluster)}
-    names = distinct([part.name for part in parts.topics], [part.cluster for part in parts.topics], taken)
+    ids = {part.name: part.cluster for part in reversed(parts.topics)}  # an only child shares its parent's name
+    names = dict(zip(ids, distinct(list(ids), list(ids.values()), taken), strict=True))
     in_parts = sum(part.share_before or 0 for part in parts.level(1))
     topics = [
         replace(
             _scaled(part, (old.share_before or 0) / (in_parts or 1)),
-            name=name,
+            name=names[part.name],
             level=part.level + old.level - 1,
             parent=old.parent if part.level == 1 else part.parent,
         )
-        for part, name in zip(parts.topics, names, strict=True)
+        for part in parts.topics
     ]
     if topics[0].new is None:  # parts made since an update: how an old topic's share was divided before is unknown
         topics = [replace(topic, new=old.new, share_before=0.0 if old.new else None) for topic in topics]
