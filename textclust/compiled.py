@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.extending import is_jitted
 
@@ -26,10 +27,18 @@ def kernel(function: Function) -> Function:
     """Compile on first call, as serial code that releases the GIL, and keep the result on disk where possible."""
     dispatcher = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable
-        cache = FunctionCache(function)
+        cache = _QuickCache(function)
         cache._cache_file = _SealedFiles(function, Path(cache.cache_path))
         dispatcher._cache = cache
     return cast(Function, dispatcher)
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Finished code needs only numba's runtime. Setting up its compiler too would take a fifth of a short run."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 class _SealedFiles:

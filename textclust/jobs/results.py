@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
 
 from textclust.corpus import ReadOptions, Source, count_notices
@@ -166,4 +167,5 @@ def write_results(
 
 
 def _write_json(value: dict[str, Any], path: Path) -> None:
-    path.write_text(json.dumps(value, ensure_ascii=False, indent=2), "utf-8", "replace")
+    # The standard library indents in Python, which takes long for a large confusion table.
+    path.write_bytes(msgspec.json.format(json.dumps(value, ensure_ascii=False).encode(errors="replace")))
