@@ -57,8 +57,8 @@ def test_predict_gives_the_fitted_labels_one_by_one_and_after_reload(texts, toke
 def test_a_flood_of_copies_leaves_the_others_alone(planted):
     counts, _ = planted(2000, 5)
     texts = [" ".join(f"w{term}" for term in np.arange(100).repeat(row)) for row in counts]
-    labels = fit(texts + ["thanks a lot"] * 100_000).labels_
-    assert len(set(labels[2000:].tolist())) == 1
+    labels = fit(texts + ["thanks a lot"] * 100_000, k=6).labels_
+    assert set(labels[2000:].tolist()) == {5} != set(labels[:2000].tolist()) & {5}
     assert adjusted_rand_score(fit(texts).labels_, labels[:2000]) > 0.98
 
 

@@ -108,8 +108,8 @@ def _find_figures(points: CodePoints, before: CodePoints, after: CodePoints, beg
             while _is_attached(points, at):
                 at += 1
             if _is_digit(points[begin]):
-                begin -= begin > done and points[begin - 1] in before
-                at += points[at] in after
+                begin -= begin > done and _is_among(points[begin - 1], before)
+                at += _is_among(points[at], after)
             begins[count], ends[count], done = begin, at, at
             count += 1
         else:
@@ -144,7 +144,11 @@ def _mark(points: CodePoints, begins: Ints, ends: Ints, hashes: Ints, kinds: NDA
 @kernel
 def _is_code(points: CodePoints, begin: int, end: int, hashes: Ints) -> bool:
     wanted = _hash(points, begin, end)
-    return bool(hashes[np.searchsorted(hashes[:-1], wanted)] == wanted)
+    low, high = 0, len(hashes) - 1  # by hand, since numba's searchsorted makes every run import scipy's linear algebra
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if hashes[middle] < wanted else (low, middle)
+    return bool(hashes[low] == wanted)
 
 
 @kernel
@@ -154,6 +158,14 @@ def _hash(points: CodePoints, begin: int, end: int) -> int:
     for at in range(begin, end):
         code = (code * 1_000_003 + int(points[at] | 32)) % (2**42 - 11)  # a prime, small enough that nothing overflows
     return code
+
+
+@kernel
+def _is_among(point: int, signs: CodePoints) -> bool:
+    for sign in signs:  # noqa: SIM110 (numba takes no generator, and its `in` is as slow to import as searchsorted)
+        if sign == point:
+            return True
+    return False
 
 
 @kernel

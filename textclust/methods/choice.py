@@ -19,6 +19,7 @@ _SHARPNESS = 60  # lets a fall of a third outweigh all other counts, where the r
 _AGREEMENT_POWER = 1.5  # with less, the chance falls of runs that disagree make the choice jump
 _FULL_AGREEMENT = 0.55  # what runs reach on well separated topics; more comes only of having few clusters
 _FEW_TOPICS = 0.4  # times the cube root of the rows: 4 for a thousand, 11 for twenty thousand
+_ROWS_PER_TOPIC = 12  # runs agree on smaller groups by chance, so those need a clear fall to count
 _STEP = 3  # between levels; one of three such levels is near the best count on the benchmark corpora
 _FEWEST_FOR_THEMES = 8  # fewer topics are taken in at a glance
 _ROWS_PER_SUBTOPIC = 20  # smaller ones are mostly chance
@@ -111,7 +112,8 @@ def _evidence(members: Ints, candidates: Ints, n_rows: int) -> Floats:
     # A large corpus falls steeply after its few broad themes too. Those belong to the level above the main one.
     fineness = np.minimum(candidates / (_FEW_TOPICS * np.cbrt(n_rows)), 1) ** 4
     trust = np.minimum(agreement, _FULL_AGREEMENT) ** _AGREEMENT_POWER
-    log_evidence = np.log(falls * agreement) + _SHARPNESS * falls * trust * fineness
+    support = np.minimum(n_rows / (_ROWS_PER_TOPIC * candidates), 1) ** 6
+    log_evidence = np.log(falls * agreement * support) + _SHARPNESS * falls * trust * fineness
     return np.asarray(np.exp(log_evidence - log_evidence.max()), np.float64)
 
 

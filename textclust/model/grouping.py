@@ -89,11 +89,12 @@ def _roles(features: Features, settings: Settings, constraints: Constraints | No
 def _with_own_clusters(level: Outcome, count: int) -> Outcome:
     """The level with `count` more rows, each a cluster on which all members agree."""
     new, members = np.arange(count, dtype=np.int32), level.members
+    is_one_text = len(level.labels) == 1  # then all the others were repeated texts, and this is one more
     return replace(
         level,
         labels=np.concatenate([level.labels, level.n_clusters + new]),
         members=None if members is None else np.hstack([members, members.max(axis=1, keepdims=True) + 1 + new]),
         embedding=None if level.embedding is None else np.pad(level.embedding, ((0, count), (0, 0))),
-        quality=None if level.quality is None else np.append(level.quality, np.ones(count)),
+        quality=None if level.quality is None else np.append(np.maximum(level.quality, is_one_text), np.ones(count)),
         strayed=None if level.strayed is None else np.append(level.strayed, np.zeros(count, bool)),
     )
