@@ -126,16 +126,18 @@ class Shown:
         ids = documents.ids or [str(row + 1) for row in rows.tolist()]
         is_readable = (assignment.bin >= 0) | (assignment.reason == "outlier")
         pictures = (thumbnail(name) if thumbnail and can else "" for name, can in zip(ids, is_readable, strict=True))
+        clusters = model.tree.paths[assignment.bin, -1]
+        why = np.where(assignment.bin < 0, assignment.reason, "dropped")
         return ReportDocuments(
             ids=ids,
             texts=list(documents.content),
-            clusters=model.tree.paths[assignment.bin, -1],
+            clusters=clusters,
             confidence=assignment.confidence,
             runner_up=assignment.runner_up,
             positions=self._map.positions(np.concatenate([part.keys for part in self._parts])),
             labels=documents.labels,
             thumbnails=list(pictures) if thumbnail else None,
-            reasons=assignment.table(model.tree)["reason"],
+            reasons=np.where(clusters < 0, why, np.array(None)).tolist(),
             rows=rows,
             lengths=np.concatenate([part.lengths for part in self._parts]),
             columns=documents.columns,
