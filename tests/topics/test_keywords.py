@@ -25,6 +25,22 @@ def test_words_keep_their_commonest_spelling_and_real_capitals():
     assert set(keywords_of(texts, OTHER)[0][:3]) == {"batteries", "NASA", "Paris"}
 
 
+def test_a_noun_among_small_words_keeps_its_capital():
+    assert keywords_of(["there is a Papierstau", "it was the Papierstau"] * 3, OTHER)[0] == ["Papierstau"]
+
+
+def test_a_letter_in_a_name_is_written_as_most_documents_have_it():
+    texts = [
+        f"on the OS {letter}, {word}" for letter, word in zip("xXXX", ("fonts", "mail", "keys", "disks"), strict=True)
+    ]
+    assert keywords_of(texts, OTHER)[0][0] == "OS X"
+
+
+@pytest.mark.parametrize("courtesy", ["Hallo", "Bonjour", "Cordialement", "Saludos", "Grüße"])
+def test_a_courtesy_is_no_keyword(courtesy):
+    assert keywords_of([f"{courtesy}, router"] * 5, OTHER)[0] == ["router"]
+
+
 @pytest.mark.parametrize("case", [str.title, str.upper])
 def test_headline_capitals_are_dropped(case):
     texts = [case(text) for text in ("new rocket leaves earth", "huge rocket fails again", "why that rocket matters")]

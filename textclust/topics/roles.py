@@ -24,7 +24,11 @@ _ALWAYS = {
     LATE_NEGATION: "不了 不上 不到 不开 不開 不出 不进 不進 不动 不動",
     # Verbs that say nothing without their object.
     LINK: "able get gets getting got need needed needs seem seemed seems tried try trying want wanted wants",
-    FUNCTION: "please pls said says mr im ive thing things using",
+    FUNCTION: """
+        please pls said says mr im ive thing things using 基于 基於 本报 本報
+        bitte geehrte geehrter grüße grüßen gruß bonjour bonsoir cordialement svp hola saludos atentamente
+        groeten groet buongiorno saluti olá atenciosamente пожалуйста здравствуйте hallo
+    """,
 }
 # These take it only where they have no term: "die" links words in German, and is a topic in English.
 _TERMLESS = {

@@ -56,7 +56,7 @@ def _spell_word(excerpt: Excerpt, places: Ints) -> str:
     if 2 * count > len(written) and usual == usual.lower():
         return usual
     plain = commonest(map(str.lower, written))[0]
-    if excerpt.roles[places[0]] not in (roles.TERM, roles.LABEL):
+    if excerpt.roles[places[written.index(usual)]] not in (roles.TERM, roles.LABEL):
         return plain.capitalize() if plain.partition("'")[0] == "i" else plain
     uses = [(at, word) for at, word in zip(places.tolist(), written, strict=True) if word.lower() == plain]
     if 2 * written.count(plain) > len(uses):
@@ -66,21 +66,22 @@ def _spell_word(excerpt: Excerpt, places: Ints) -> str:
     if 5 * len(telling) >= len(voters):
         return commonest(telling)[0]
     word = commonest(word for _, word in uses)[0]
-    shouted = word.isupper() and word.isalpha() and len(word) > _ACRONYM
-    return plain if plain in written or shouted or (len(word) > 1 and word == plain.capitalize()) else word
+    shouted = word.isupper() and (plain in written or (word.isalpha() and len(word) > _ACRONYM))
+    return plain if len(word) > 1 and (shouted or word == plain.capitalize()) else word
 
 
 def _in_running_text(excerpt: Excerpt, at: int) -> bool:
     """False at the start of a sentence, and in a headline, where the content words around have capitals too."""
     if excerpt.ids[at - 1] == BREAK:
         return False
-    around = 0
+    around: list[int] = []
     for step in (1, -1):
         for near in range(at + step, at + step * (_NEARBY + 1), step):
             if excerpt.ids[near] == BREAK:
                 break
             if excerpt.terms[near] and not excerpt.word(near)[0].isupper():
                 return True
-            around += 1
-    # Two words on their own are more often a name than a headline.
-    return around == 1 and not excerpt.word(at).isupper()
+            around.append(near)
+    # Two words on their own are more often a name than a headline, and no headline has so many small words in a row.
+    is_amid_small_words = len(around) >= _NEARBY and all(excerpt.word(near).islower() for near in around)
+    return (len(around) == 1 or is_amid_small_words) and not excerpt.word(at).isupper()

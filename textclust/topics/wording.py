@@ -17,7 +17,7 @@ _CODE = re.compile(r"^[\W\d_]*$|^\d[\d.,:]+\D{0,3}$|^\d(?:st|nd|rd|th)$|\d{5}|\d
 _VAGUE = frozenset(
     """
     back come day give go help keep know like look made make new peopl re say see take tell thank think time today told
-    use way week year yesterday 今天 近日 目前 现在 时候 东西 感觉 觉得 进行 表示 真的
+    use way week year yesterday 今天 近日 目前 现在 时候 东西 感觉 觉得 进行 表示 真的 记者
     """.split()  # noqa: SIM905
 )
 # The glue of Chinese headlines ("says", "after", "suffers"), and their tags for pictures. They go with a kind of news.
@@ -34,7 +34,7 @@ def is_debris(term: str, shared: bool = False) -> bool:
 def worth(term: str) -> float:
     """Under 1 for a term that seldom says what a text is about. A lone Chinese character is often a piece of a word."""
     if term in _EMPTY:
-        return 0.1
+        return 0.02  # a last resort
     return 0.5 if term in _VAGUE or (len(term) == 1 and not is_emoji(term)) else 1
 
 
