@@ -36,7 +36,7 @@ class APCESA(MatrixClusterer):
     structure_ : "clear", "weak" or "none"
         Whether the rows group better than chance.
     members_, kept_members_, anmi_
-        A row of labels for each member, the positions of those used, and their mean NMI with the result.
+        A row of labels for each member, the positions of those used, and all members' mean NMI with the result.
     embedding_, cluster_centers_indices_
         The spectral embedding, and the row that best stands for each cluster.
     k_choice_, diagnostics_
