@@ -77,6 +77,7 @@ def terminal(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("freeze", "set_threshold"):  # meant for a process that ends with the command
         monkeypatch.setattr(f"gc.{name}", lambda *arguments: None)
+    monkeypatch.setattr("sys.setswitchinterval", lambda seconds: None)
     return Terminal(capsys, monkeypatch)
 
 

@@ -12,6 +12,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Runs make millions of strings and few cycles; the default threshold spends a tenth of a short run collecting.
     gc.set_threshold(500_000)
+    # A thread that comes back from a kernel would wait up to 5 ms for one that runs Python.
+    sys.setswitchinterval(0.0005)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     import click

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -24,6 +24,7 @@ from textclust.features.tokenizers import (
 )
 from textclust.features.user_words import EntryJoiner, join_words, parse_entry
 from textclust.features.words import Words
+from textclust.parallel import text_slices
 
 TOKENIZERS = ("rjieba", "jieba", "nltk")
 
@@ -109,7 +110,12 @@ class Analyzer:
         return notices
 
     def split(self, texts: Sequence[str], threads: int = 1) -> Words:
-        words = self._tokenizer.split(texts, threads)
+        slices = text_slices(texts)
+        return self.split_chunks((texts[rows] for rows in slices), min(threads, len(slices)))
+
+    def split_chunks(self, chunks: Iterable[Sequence[str]], threads: int = 1) -> Words:
+        """The same for texts that are still being prepared, a chunk at a time."""
+        words = self._tokenizer.split(chunks, threads)
         return self._joiner.join(words) if self._joiner else words
 
     def terms(self, spellings: Sequence[str]) -> list[str]:
@@ -235,5 +241,5 @@ class Analyzer:
         """Each entry as it would come out of a text."""
         if not entries:
             return []
-        words = self._tokenizer.split(entries)
+        words = self._tokenizer.split([entries])
         return fold([join_words(words.of_text(i)).strip(".") for i in range(len(words))])

@@ -65,7 +65,8 @@ class TextEncoder:
             cleaner, marked = Cleaner.fit(
                 texts, analyzer, raw=options.raw, ignore=ignore, protected=protected, threads=threads
             )
-            tokenized, answers = marked.cleaned, np.flatnonzero(~marked.is_non_answer)
+            tokenized = marked.cleaned
+            answers: Ints = np.flatnonzero(~marked.is_non_answer)
             # Texts without a term have no say in which terms are common, unless they are all there is.
             worded = np.union1d(answers[np.diff(tokenized.lead_counts.indptr)[answers] > 0], protected)
             answers = worded if len(worded) else answers

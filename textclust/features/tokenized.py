@@ -28,7 +28,10 @@ class Tokenized:
 
     @classmethod
     def of(cls, texts: Sequence[str], analyzer: Analyzer, threads: int = 1) -> "Tokenized":
-        words = analyzer.split(texts, threads)
+        return cls.of_words(analyzer.split(texts, threads), analyzer)
+
+    @classmethod
+    def of_words(cls, words: Words, analyzer: Analyzer) -> "Tokenized":
         return cls(words, *number(analyzer.terms(words.spellings)))
 
     @cached_property

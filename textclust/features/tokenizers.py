@@ -12,13 +12,14 @@ from textclust.features.codes import mark_codes
 from textclust.features.markup import strip_markup
 from textclust.features.scanner import Scan, gather, scan
 from textclust.features.words import Words
-from textclust.parallel import run_all, text_slices
+from textclust.parallel import run_each
 
 TokenizerFunction = Callable[[str], Iterable[str]]
 
 
 class Tokenizer(Protocol):
-    def split(self, texts: Sequence[str], threads: int = 1) -> Words: ...
+    def split(self, chunks: Iterable[Sequence[str]], threads: int = 1) -> Words:
+        """The words of the texts of all chunks. The next chunk is asked for while others are being split."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class ScriptTokenizer:
     segmented: bool = False
     codes: tuple[str, ...] = ()
 
-    def split(self, texts: Sequence[str], threads: int = 1) -> Words:
-        return gather(run_all(self._scan, [texts[rows] for rows in text_slices(texts)], threads))
+    def split(self, chunks: Iterable[Sequence[str]], threads: int = 1) -> Words:
+        return gather(list(run_each(self._scan, chunks, threads)))
 
     def _scan(self, texts: Sequence[str]) -> Scan:
         characters = Characters.of(self._prepare(texts))
@@ -60,9 +61,9 @@ class FunctionTokenizer:
 
     function: TokenizerFunction
 
-    def split(self, texts: Sequence[str], threads: int = 1) -> Words:
+    def split(self, chunks: Iterable[Sequence[str]], threads: int = 1) -> Words:
         """Always on one thread: the function may not be safe on more."""
-        words = Words.from_lists([self._words(text) for text in texts])
+        words = Words.from_lists([self._words(text) for texts in chunks for text in texts])
         return Words(words.ids, words.starts, tidy([" ".join(word.split()) for word in words.spellings]))
 
     def _words(self, text: str) -> list[str]:

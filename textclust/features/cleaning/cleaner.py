@@ -90,8 +90,8 @@ class Cleaner:
 
     def _read(self, texts: Sequence[str], analyzer: Analyzer, threads: int) -> Marked:
         if self.raw:
-            return Marked.of(Pieces.uncut(texts), analyzer, threads)
-        return replace(Marked.of(Pieces.of(texts), analyzer, threads), is_non_answer=are_non_answers(texts))
+            return Marked.of(texts, Pieces.uncut, analyzer, threads)
+        return replace(Marked.of(texts, Pieces.of, analyzer, threads), is_non_answer=are_non_answers(texts))
 
     def _learn(self, marked: Marked) -> "Cleaner":
         count = np.clip(np.searchsorted(marked.whole.words.starts, _ENOUGH_WORDS), _FEWEST_TEXTS, _MOST_TEXTS)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from textclust.features.analyzer import Analyzer
 from textclust.features.cleaning.patterns import Kind, Pieces
 from textclust.features.tokenized import Tokenized, spread
 from textclust.features.words import BREAK
+from textclust.parallel import text_slices
 
 _REPORTED = {
     "boilerplate": (Kind.BOILERPLATE,),
@@ -41,13 +42,23 @@ class Marked:
     is_non_answer: Bools
 
     @classmethod
-    def of(cls, pieces: Pieces, analyzer: Analyzer, threads: int) -> "Marked":
-        tokenized = Tokenized.of(pieces.texts, analyzer, threads)
-        starts = tokenized.words.starts
+    def of(
+        cls, texts: Sequence[str], cut: Callable[[Sequence[str]], Pieces], analyzer: Analyzer, threads: int
+    ) -> "Marked":
+        """Cutting holds the interpreter's lock and splitting mostly does not, so they go on side by side."""
+        slices, parts = text_slices(texts), []
+
+        def chunks() -> Iterator[list[str]]:
+            for rows in slices:
+                parts.append(cut(texts[rows]))
+                yield parts[-1].texts
+
+        words = analyzer.split_chunks(chunks(), min(threads, len(slices)))
+        firsts = np.concatenate([[0], *(np.diff(part.firsts) for part in parts)]).cumsum()
         return cls(
-            whole=replace(tokenized, words=replace(tokenized.words, starts=starts[pieces.firsts])),
-            kinds=np.repeat(pieces.kinds, np.diff(starts)),
-            is_non_answer=np.zeros(len(pieces.firsts) - 1, np.bool_),
+            whole=Tokenized.of_words(replace(words, starts=words.starts[firsts]), analyzer),
+            kinds=np.repeat(np.concatenate([part.kinds for part in parts]), np.diff(words.starts)),
+            is_non_answer=np.zeros(len(texts), np.bool_),
         )
 
     @cached_property
