@@ -14,12 +14,13 @@ WORD = re.compile(
         "-_", r"\-_"
     )
 )
+DASH = re.compile(r"(?<=\s)[-_](?=\s|$)")
 
 
 def words_by_regex(text):
     """Words, with one empty string for each stretch of punctuation that follows a word."""
     words = []
-    for match in WORD.findall(text):
+    for match in WORD.findall(DASH.sub(",", text)):
         if match[0] in LETTERS:
             words.append(unicodedata.normalize("NFKC", match.replace("\u00ad", "").replace("’", "'")))
         elif words and words[-1]:

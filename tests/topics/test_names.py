@@ -230,6 +230,12 @@ def test_a_flood_elsewhere_does_not_make_common_words_telling():
     assert [name.split(", ")[0] for name in names_of(*clusters, *floods)[:4]] == made_up_words(4)
 
 
+def test_the_prefix_of_a_log_names_nothing():
+    lines = ["disk full", "password failed", "process killed by the kernel, memory was short, see the dump, restart"]
+    logs = [[f"INFO [main] Server - {line}"] * 20 for line in lines]
+    assert names_of(*logs)[:2] == ["disk full", "password failed"]
+
+
 def test_the_glue_of_chinese_headlines_names_nothing():
     headlines = varied("组图，总统，称", "组图，总理，称", asides=CHINESE_ASIDES)
     assert set(names_of(headlines, OTHER)[0].split(", ")[:2]) == {"总统", "总理"}

@@ -89,6 +89,8 @@ def _find_words(
             at += 1
             if kind < LETTER:
                 joins = kind in (SPACE, HYPHEN, INVISIBLE)
+                if kind == HYPHEN and kinds[begin - 1] == kinds[at] == SPACE:  # a dash, as in "Title - Site"
+                    joins = False
                 if points[begin] == 10 and at < stop:
                     joins, line = at - line > _SHORT_LINE, at
                 if not (after_break or joins):

@@ -15,6 +15,7 @@ _CANDIDATES = 60  # enough to leave ten keywords once debris and repeats are gon
 _DOCUMENTS, _FEWEST_DOCUMENTS = 12_000, 300
 # A term that a cluster shares with its siblings is their parent's, but half of its worth stays as context.
 _SIBLING_WEIGHT = 0.5
+_FEWEST_OTHERS = 10  # documents, to show that a term is everywhere
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,9 @@ def _scores(shares: Sparse, users: Sparse, sizes: Ints, parents: Ints | None) ->
     rarity = np.log(1 + voices.sum() / np.bincount(terms, heard)[terms])
     # A term of a single document counts for almost nothing.
     support = (users.data - 0.9) / (users.data + 1)
+    # What nearly every other document has too, such as the prefix of a log, is ahead only where texts are short.
+    n_others = voices.sum() - np.repeat(voices, lengths)
+    lift[(np.bincount(terms, heard)[terms] - heard > 0.9 * n_others) & (n_others >= _FEWEST_OTHERS)] = 0
     # The power keeps a frequent word with little lift from beating a telling one.
     return np.asarray(shares.data**0.6 * lift * np.sqrt(np.minimum(rarity, 3)) * support)
 

@@ -3,6 +3,8 @@ from itertools import permutations
 
 import pytest
 
+from textclust import read_corpus
+
 FOOTERS = [
     "Sent from my phone",
     "Best regards\nFacilities desk, Larch House\nIf you received this in error, tell us and delete all copies.",
@@ -144,3 +146,17 @@ def test_a_subject_stays_though_nothing_else_tells_the_topic(fitted, uncleaned, 
     texts = [shape.format(thing=thing, rest=" ".join(rest)) for thing in things for rest in permutations(FILLERS, 2)]
     for terms, text in zip(fitted(texts).terms, texts, strict=True):
         assert set(uncleaned(next(thing for thing in things if thing in text))[0]) <= set(terms)
+
+
+def test_a_usual_way_to_ask_takes_no_word_with_it(public_corpora, fitted, uncleaned):
+    corpus = read_corpus(public_corpora / "stackoverflow.jsonl.gz")
+    topics = {"sharepoint", "wordpress", "excel", "osx", "visual-studio"}
+    texts = [text for text, label in zip(corpus.texts, corpus.labels, strict=True) if label in topics]
+    random.Random(0).shuffle(texts)
+    question = "WordPress: Is it possible to hide the sidebar on archive pages"
+    assert fitted(texts[:600]).read(question) == uncleaned(question)
+
+
+def test_a_name_goes_with_a_byline_that_is_no_longer(bundled, fitted, uncleaned):
+    rng, texts = random.Random(0), bundled["english"]
+    assert fitted([f"{person(rng)}, Quillbird Gazette:\n{text}" for text in texts]).terms == uncleaned(*texts)

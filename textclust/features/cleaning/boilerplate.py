@@ -11,7 +11,7 @@ import numpy as np
 from textclust.arrays import Bools, Floats, Ints, Keys, document_frequencies
 from textclust.features.cleaning.kinship import Kinship, membership
 from textclust.features.cleaning.passages import Passages
-from textclust.features.cleaning.shingles import SLOT, WIDTH, Blocks, Stream
+from textclust.features.cleaning.shingles import HAS_DIGIT, SLOT, WIDTH, Blocks, Stream
 from textclust.features.tokenized import Tokenized, spread
 
 # The least share of the documents: for a phrase, for a longer passage, and for one in a corpus full of boilerplate,
@@ -46,7 +46,7 @@ def find_boilerplate(stream: Stream, shingles: Keys, texts: Bools) -> Ints:
         sure |= stream.at_edge(blocks)
 
     def slots(gaps: Ints) -> Ints:
-        return np.asarray(gaps * ((gaps <= SLOT) & (2 * gaps <= blocks.longest_gap) & (2 * gaps <= blocks.covered)))
+        return np.asarray(gaps * ((gaps <= SLOT) & (2 * gaps <= blocks.longest_gap) & (gaps <= blocks.covered)))
 
     begins, ends = blocks.begins - slots(blocks.before), blocks.ends + slots(blocks.after)
     return stream.places[spread(begins[sure], ends[sure])]
@@ -93,8 +93,13 @@ def _is_set_text(passages: Passages, tokenized: Tokenized) -> Bools:
     terms = tokenized.term_ids[tokenized.words.ids[stream.places[spread(begins, ends)]]]
     frequencies = document_frequencies(tokenized.counts)
     frequencies[0] = 2 * len(stream)
-    rarest = np.minimum.reduceat(frequencies[terms], np.append(0, (ends - begins).cumsum()[:-1]))
-    is_set = ((passages.lengths >= WIDTH) & stream.ends_clause[ends - 1]) | (passages.sizes >= 0.6 * rarest)
+    starts = np.append(0, (ends - begins).cumsum()[:-1])
+    rarest = np.minimum.reduceat(frequencies[terms], starts)
+    # "Is it possible to" has a rare word too, but is mostly function words, and runs on into what is asked.
+    is_small = (terms == 0) & (stream.keys[spread(begins, ends)] & HAS_DIGIT == 0)
+    is_closed = stream.ends_clause[ends - 1]
+    is_lead_in = ~is_closed & (2 * np.add.reduceat(is_small, starts, dtype=np.int64) > ends - begins)
+    is_set = ((passages.lengths >= WIDTH) & is_closed) | ((passages.sizes >= 0.6 * rarest) & ~is_lead_in)
     least = max(_MANY, _PHRASE_SHARE * len(stream))
     return np.asarray((passages.lengths >= _SENTENCE) | (is_set & (passages.sizes >= least)))
 
