@@ -148,13 +148,13 @@ def test_a_subject_stays_though_nothing_else_tells_the_topic(fitted, uncleaned, 
         assert set(uncleaned(next(thing for thing in things if thing in text))[0]) <= set(terms)
 
 
-def test_a_usual_way_to_ask_takes_no_word_with_it(public_corpora, fitted, uncleaned):
+@pytest.mark.parametrize("seed", range(4))
+def test_usual_openings_of_questions_stay(public_corpora, fitted, uncleaned, seed):
     corpus = read_corpus(public_corpora / "stackoverflow.jsonl.gz")
     topics = {"sharepoint", "wordpress", "excel", "osx", "visual-studio"}
     texts = [text for text, label in zip(corpus.texts, corpus.labels, strict=True) if label in topics]
-    random.Random(0).shuffle(texts)
-    question = "WordPress: Is it possible to hide the sidebar on archive pages"
-    assert fitted(texts[:600]).read(question) == uncleaned(question)
+    random.Random(seed).shuffle(texts)
+    assert fitted(texts[:600]).terms == uncleaned(*texts[:600])
 
 
 def test_a_name_goes_with_a_byline_that_is_no_longer(bundled, fitted, uncleaned):

@@ -99,7 +99,11 @@ def _is_set_text(passages: Passages, tokenized: Tokenized) -> Bools:
     is_small = (terms == 0) & (stream.keys[spread(begins, ends)] & HAS_DIGIT == 0)
     is_closed = stream.ends_clause[ends - 1]
     is_lead_in = ~is_closed & (2 * np.add.reduceat(is_small, starts, dtype=np.int64) > ends - begins)
-    is_set = ((passages.lengths >= WIDTH) & is_closed) | ((passages.sizes >= 0.6 * rarest) & ~is_lead_in)
+    # Two or three words that run on, such as "Excel VBA", are a subject if their rarest word is used without them too.
+    hits = passages.hits
+    always_closed = np.bincount(hits.kinds, stream.ends_clause[hits.ends - 1]) >= _MOSTLY * np.bincount(hits.kinds)
+    own_share = np.where(always_closed | (passages.lengths >= WIDTH), 0.6, 0.9)
+    is_set = ((passages.lengths >= WIDTH) & is_closed) | ((passages.sizes >= own_share * rarest) & ~is_lead_in)
     least = max(_MANY, _PHRASE_SHARE * len(stream))
     return np.asarray((passages.lengths >= _SENTENCE) | (is_set & (passages.sizes >= least)))
 
