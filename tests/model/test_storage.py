@@ -81,7 +81,7 @@ def present(tmp_path_factory):
 
 
 def test_a_saved_model_has_only_documented_parts_and_no_text(present):
-    header, arrays = present
+    header, arrays = copy.deepcopy(present)
     manual = (Path(__file__).parents[2] / "docs" / "model.md").read_text()
     names = {
         name.split(".", 1)[1] if name.startswith(("split0.", "unedited.")) else name for name in (*header, *arrays)

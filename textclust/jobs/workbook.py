@@ -1,6 +1,7 @@
 """The result as one Excel workbook."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -34,8 +35,10 @@ def write_workbook(
     """Stream the documents, then ask for the other sheets' tables. The one named "Topics" comes first."""
     import xlsxwriter
 
-    with TemporaryDirectory(dir=path.parent) as scratch:
+    with TemporaryDirectory(dir=path.parent) as scratch, ExitStack() as cleanup:
         book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        # After an error, the sheets' files of rows would stay open.
+        cleanup.callback(lambda: [sheet.row_data_fh.close() for sheet in book.worksheets()])
         topics = _Sheet(book, TOPICS_SHEET, wraps=True)
         rows = _Sheet(book, DOCUMENTS_SHEET, wraps=False)
         for frame in documents:

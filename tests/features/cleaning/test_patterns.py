@@ -22,6 +22,8 @@ HEADERS = "From: Help Desk <desk@example.com>\nSent: Monday 4 March\nTo: Account
         (f"{OWN}\nSent from my Galaxy", OWN),
         (f"{OWN}\n\nCheers,\nTom\n\n> {OLD}\n____\nkitchen mailing list", OWN),
         (f"Dear Ms Berg,\n{OWN}\n\nKind regards,\nTom Price\nLarch House", OWN),
+        (f"Sehr geehrte Damen und Herren,\n{OWN}\n\nMit freundlichen Grüßen\nEinkauf", OWN),
+        (f"Bonjour,\n{OWN}\n\nCordialement,\nService clients", OWN),
         (f"Kitchen\n\nHi there! {OWN}\n-- \nTom Price", f"Kitchen {OWN}"),
         (f"{HEADERS}Subject: Kitchen\n\n{OWN}", f"Kitchen {OWN}"),
         ("水壶的把手附近一直漏水。\n\n在 3月4日，客服 写道：\n> 您的发票已经逾期。", "水壶的把手附近一直漏水。"),

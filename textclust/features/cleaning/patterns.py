@@ -39,12 +39,16 @@ _QUOTE = re.compile(r"\n[ |]{0,2}>(?![\d=]|>> ).*(?:\n[ |]{0,2}>.*)*")
 _ATTRIBUTION = re.compile(r"(?:wrote|writes|schrieb.{0,80}|a écrit ?|escribió|写道)[:：][ \r]*(?=\n)")
 _EARLIER_MAIL = re.compile(r"\n(?:-+ ?(?:Original Message|原始邮件) ?-+|From:.*\nSent:|发件人[:：].*\n发送时间)")
 _SIGNATURE = re.compile(  # a parting line, then a name and at most a few short lines
-    r"\n(?:-- |(?i:(?:(?:with )?(?:best|kind|warm|many) )?(?:regards|wishes|thanks|cheers)|thank you|best|sincerely"
-    r"|yours \w+ly|此致|祝好)[,，!.]? ?)\r?\n\s*\S+(?: \S+){0,3} ?\r?\n(?:.{0,80}\n){0,8}\s*\Z"
+    r"\n(?=.{2,30}+\n)"  # most lines are too long, which is quick to tell
+    r"(?:-- |(?i:(?:(?:with )?(?:best|kind|warm|many) )?(?:regards|wishes|thanks|cheers)|thank you|best|sincerely"
+    r"|(?:mit )?(?:freundlichen?|beste[n]?|viele|liebe) Grü(?:ß|ss)en?|(?:bien )?cordialement|atentamente"
+    r"|(?:un )?saludos?|yours \w+ly|此致|祝好)[,，!.]? ?)\r?\n\s*\S+(?: \S+){0,3} ?\r?\n(?:.{0,80}\n){0,8}\s*\Z"
 )
 _GREETING = re.compile(  # it may stand below a subject line
     r"(?:.{0,150}+\n\s*+)??((?i:dear|hello|hi|hey|good (?:morning|afternoon|evening))"
-    r"(?: (?:[A-Z][\w.]*|there|all|everyone|team|support|or)){0,3}(?=[,!\r\n])|[你您]好(?=[，,！!\s]))"
+    r"(?: (?:[A-Z][\w.]*|there|all|everyone|team|support|or)){0,3}(?=[,!\r\n])|[你您]好(?=[，,！!\s])"
+    r"|(?:Sehr geehrter?|Hallo|Guten Tag|Bonjour|Hola|Estimad[oa]s?)"
+    r"(?: (?:[A-Z][\w.]*|und|zusammen)){0,3}(?=[,!:\r\n]))"
 )
 _END = re.compile(r"\s*+(?:\Z|_{4})")  # a rule of underscores opens a mailing list's footer
 _DEVICE = re.compile(r"\n(?:Sent from my|Get Outlook for|发自我的) ?\w+(?: \w+){0,2}\.?(?=\s*\Z|\r?\n)")
