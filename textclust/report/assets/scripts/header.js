@@ -11,7 +11,11 @@ const VERDICTS = {
   ],
   none: ["No topics were found.", "Words occur together no more than they would by chance."],
 };
-const EARLIER = { clear: "found clear topics", weak: "found only weak evidence for topics", none: "found no topics" };
+const EARLIER = {
+  clear: "found clear topics",
+  weak: "found only weak evidence for topics, or later documents fit them badly", // an update can lower the verdict
+  none: "found no topics",
+};
 
 function doubts() {
   const all = topicsAt(mainLevel);
