@@ -167,7 +167,9 @@ def row_keys(matrix: Matrix) -> Keys:
         blocks = _blocks(len(matrix), matrix.shape[1])
         return np.concatenate([_scrambled(matrix[block], salts).sum(axis=1) for block in blocks])
     running = np.zeros(len(matrix.data) + 1, np.uint64)
-    np.cumsum(_scrambled(matrix.data, salts[matrix.indices]), out=running[1:])
+    for block in _blocks(len(matrix.data), 8):  # each entry passes through several arrays, which should stay cached
+        running[1:][block] = _scrambled(matrix.data[block], salts.take(matrix.indices[block]))
+    np.cumsum(running, out=running)
     return np.asarray(np.diff(running[matrix.indptr]), np.uint64)
 
 

@@ -61,6 +61,8 @@ def connect(address: str, threads: int) -> Iterator["DaskRunner"]:
 class DaskRunner:
     """Results wait on the workers, and are fetched a few batches at a time, in input order."""
 
+    has_spare_thread = True
+
     def __init__(self, dask: Any, client: Any, address: str) -> None:
         self._dask, self._client, self._address = dask, client, address
 

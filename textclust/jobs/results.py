@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
@@ -132,7 +133,10 @@ def assign_all(
         by=job.by,
         picker=shown.picker if shown else None,
     )
-    tally = write_assignments(work, source, runner, staging / job.files[0], job.form, shown, result.sample.n_rows)
+    with ThreadPoolExecutor(1) as beside:
+        if shown and runner.has_spare_thread:
+            beside.submit(shown.lay_out)  # should it fail, it fails again when the report asks for the map
+        tally = write_assignments(work, source, runner, staging / job.files[0], job.form, shown, result.sample.n_rows)
     if tally.n_documents != result.sample.n_rows:
         raise InputError("The input changed while it was being read. Run again once it is complete.")
     return tally, partial(shown.documents, result.model, thumbnail) if shown else None

@@ -13,6 +13,8 @@ _KEPT_BYTES = 50_000_000
 
 
 class Runner(Protocol):
+    has_spare_thread: bool  # whether this process may do other work beside a pass
+
     def map(self, work: Callable[[Documents], Result], source: Source) -> Iterable[Result]:
         """The result for each batch, in input order."""
 
@@ -24,7 +26,7 @@ class LocalRunner:
     """Threads of this process. The batches of a small source are kept, so that it is read only once."""
 
     def __init__(self, threads: int) -> None:
-        self._threads = threads
+        self._threads, self.has_spare_thread = threads, threads > 1
         self._kept: tuple[Source, list[Documents]] | None = None
 
     def map(self, work: Callable[[Documents], Result], source: Source) -> Iterable[Result]:

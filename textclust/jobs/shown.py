@@ -108,6 +108,10 @@ class Shown:
         shown.add(shown.picker.pick(documents, sample.keys[places], result.assignment.take(places)))
         return shown
 
+    def lay_out(self) -> None:
+        """Work out the map now. It needs only the sample, so that can go on beside the pass over the input."""
+        self._map.layout()
+
     def add(self, picked: Picked) -> None:
         picked = replace(picked, rows=picked.rows + self._n_rows)
         self._n_rows += picked.n_rows
@@ -156,12 +160,17 @@ class _Map:
         if rows.vectors is None and rows.counts is not None:
             n_rows = max(n_rows, int(np.searchsorted(np.diff(rows.counts.indptr)[in_turn].cumsum(), _MAP_ENTRIES)))
         self._rows = rows.take(in_turn[:n_rows])
+        self._layout: Floats | None = None
         dot_of = np.full(len(rows) + 1, -1)
         dot_of[in_turn[: self._n_dots]] = np.arange(self._n_dots)
         self.keys, self._dots = keys[dot_of[row_of] >= 0], dot_of[row_of][dot_of[row_of] >= 0]
 
+    def layout(self) -> Floats:
+        if self._layout is None:
+            self._layout = document_map(self._rows.points(), self._n_dots)
+        return self._layout
+
     def positions(self, keys: Keys) -> Floats:
         """For the documents with these keys; NaN for those without a dot."""
         places, has_dot = find_keys(self.keys, keys)
-        positions = document_map(self._rows.points(), self._n_dots)[self._dots[places]]
-        return np.where(has_dot[:, None], positions, np.nan)
+        return np.where(has_dot[:, None], self.layout()[self._dots[places]], np.nan)

@@ -63,11 +63,11 @@ _RESIDUE = {  # by a sign that is quick to look for
     "[": re.compile(r"\[(?:(?:image|cid):[^\]\n]{0,200}|deleted|removed|\+\d+ chars|图片|视频|表情|语音)\]"),
     "_": re.compile(r"_x000D_"),
     "<": re.compile(r"<(?:Media omitted|This message was edited)>"),
-    "微": re.compile(r"转发微博|的微博视频"),
-    "链": re.compile(r"O?网页链接"),
-    "展": re.compile(r"展开全文c?"),
+    "微博": re.compile(r"转发微博|的微博视频"),
+    "链接": re.compile(r"O?网页链接"),
+    "展开全": re.compile(r"展开全文c?"),
 }
-_SIGN = re.compile("[\n@" + re.escape("".join(_RESIDUE)) + "]")
+_SIGN = re.compile("[\n@" + re.escape("".join(sign[0] for sign in _RESIDUE)) + "]")
 
 Span = tuple[int, int, int]  # begin, end, kind
 
