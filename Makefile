@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	$(BIN)/textclust cluster corpora/tickets.csv --by Created --by Rating -o out
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --dist loadfile
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

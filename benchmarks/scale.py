@@ -29,6 +29,7 @@ LARGE_K = (500, 1000)
 ESTIMATED_DOCUMENTS = 100_000_000
 STREAMED_STAGES = ("reading", "assigning")
 
+_FIRST_DAY = np.datetime64("2024-01-01")  # the dates are made up, to time a breakdown
 _LETTERS = str.maketrans("0123456789", "bcdfghjkmp")
 
 
@@ -65,7 +66,8 @@ def write_dump(records: list[dict[str, str]], copies: int, path: Path) -> Dump:
                     words = text.split(" ")
                     own_word = "zq" + str(len(labels)).translate(_LETTERS)
                     text = " ".join([*compress(words, rng.random(len(words)) > DROPPED_SHARE), own_word])
-                print(json.dumps({"id": f"{copy}-{row}", "text": text, "label": label}, ensure_ascii=False), file=file)
+                record = {"id": f"{copy}-{row}", "text": text, "label": label, "date": str(_FIRST_DAY + row % 730)}
+                print(json.dumps(record, ensure_ascii=False), file=file)
                 labels.append(label)
     return Dump(path, tuple(labels))
 
@@ -139,7 +141,17 @@ def large_k(dumps: Dumps) -> None:
     print_stages([f"k = {k}" for k in runs], list(runs.values()))
 
 
-PARTS = {"growth": growth, "stages": stages, "peer": peer, "sample": sample, "large-k": large_k}
+def edits(dumps: Dumps) -> None:
+    large = dumps(COPIES)
+    seconds = {"cluster": run_textclust(large, ARXIV.k).cost.seconds}
+    seconds["cluster --by date"] = run_textclust(large, ARXIV.k, "--by", "date").cost.seconds
+    for edit in (["--rename", "0=Mine"], ["--merge", "1,2"]):
+        seconds[f"edit {edit[0]}"] = run_process([TEXTCLUST, "edit", large.path.with_name("out"), *edit]).seconds
+    rows = [[name, f"{taken:.1f}", f"{taken / seconds['cluster']:.2f}"] for name, taken in seconds.items()]
+    print_table([f"{len(large.labels):,} documents", "seconds", "against the run"], rows)
+
+
+PARTS = {"growth": growth, "stages": stages, "peer": peer, "sample": sample, "large-k": large_k, "edits": edits}
 
 
 def main() -> None:

@@ -97,17 +97,6 @@ def time_predict(source: Corpus, texts: list[str], folder: Path) -> list[object]
     return [source.name, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}", f"{1000 * latency:.2f}"]
 
 
-def time_extras(corpus: Corpus, folder: Path) -> list[object]:
-    runs = []
-    for seed in range(3):
-        seconds = time_command(corpus.path, corpus.k, seed, folder)
-        timings = json.loads((folder / "summary.json").read_text("utf-8"))["timings"]
-        runs.append([seconds, timings["describing"], timings["report"]])
-    whole, describing, report = np.median(runs, axis=0)
-    added = (describing + report) / (whole - describing - report)
-    return [corpus.name, f"{whole:.2f}", f"{describing:.2f}", f"{report:.2f}", f"{added:.1%}"]
-
-
 def warm_up(source: Corpus, texts: list[str], folder: Path) -> None:
     """So that no timed run compiles, builds a cache or reads cold libraries."""
     write_texts(texts, folder / "warm.jsonl.gz")
@@ -120,7 +109,6 @@ def warm_up(source: Corpus, texts: list[str], folder: Path) -> None:
 def main() -> None:
     parser = make_parser("speed", __doc__, SOURCES, n_seeds=1)
     parser.add_argument("--sizes", nargs="+", type=int, choices=SIZES, default=SIZES, help="default: all")
-    parser.add_argument("--report-on", choices=CORPORA, default="20ng", help="default: %(default)s")
     options, fits, predictions = parser.parse_args(), [], []
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -131,7 +119,6 @@ def main() -> None:
             for size in options.sizes:
                 fits += time_fits(source, texts[:size], range(options.seeds), folder)
             predictions.append(time_predict(source, texts[: N_FITTED + N_PREDICTED], folder))
-        extras = time_extras(CORPORA[options.report_on], folder / "out")
     note = (
         f"Seconds, median of {options.seeds} run(s). Python: `fit` in a warm process. Command (report included) and "
         "LSA: whole processes. A corpus that is too small is filled up by splicing halves of texts of one topic. "
@@ -146,10 +133,6 @@ def main() -> None:
     )
     header = ["corpus", "documents a second", "the peer's", "ratio", "one document, ms"]
     print_section("Predicting", note, header, predictions)
-    note = "Seconds, median of 3 runs of the command, with the stage timings of its summary."
-    print_section(
-        "Descriptions and the report", note, ["corpus", "whole run", "describing", "report", "added"], [extras]
-    )
 
 
 if __name__ == "__main__":

@@ -132,6 +132,13 @@ def test_cluster_equals_one_machine(runner, dump, expected, tmp_path, form):
     assert summary["scores"] == json.loads((expected / "summary.json").read_bytes())["scores"]
 
 
+def test_a_breakdown_equals_a_group_by_beyond_the_sample(runner, dump, tmp_path):
+    run_cluster(replace(job_for(dump, tmp_path), by=["label"]), 1, runner)
+    clusters = pl.read_csv(tmp_path / "assignments.csv")["cluster"]
+    grouped = pl.read_ndjson(dump).with_columns(clusters).group_by("label", "cluster").len()
+    assert set(pl.read_csv(tmp_path / "breakdown.csv")["value", "cluster", "count"].rows()) == set(grouped.rows())
+
+
 def test_a_model_with_jieba_and_word_lists_travels(runner, dump, tmp_path):
     settings = replace(SETTINGS, analyzer=Analyzer("jieba", stop_words=("team",), user_words=("中央银行",)))
     run_cluster(job_for(dump, tmp_path / "one", settings), 1)
