@@ -1,4 +1,4 @@
-"""Wall time of the command line and of Python, by size, length, language and k; of predict; and of the report."""
+"""Wall time of the command line and of Python, by size, length, language and k, and of predict."""
 
 import gzip
 import json
