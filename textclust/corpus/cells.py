@@ -21,8 +21,13 @@ def escape_cells(cells: "pl.Expr") -> "pl.Expr":
     return pl.when(is_safe).then(cells).otherwise("'" + cells)
 
 
-def unescape_cell(cell: str) -> str:
+def unescape_cells(cells: "pl.Expr") -> "pl.Expr":
     """Undo `escape_cells`."""
+    return cells.str.replace(f"^'({_FORMULA.removeprefix('^')})", "$1")
+
+
+def unescape_cell(cell: str) -> str:
+    """The same for one value, without polars."""
     return cell[1:] if cell.startswith("'") and re.match(_FORMULA, cell) else cell
 
 

@@ -28,10 +28,14 @@ _MAY_END_A_SENTENCE = frozenset("etc al inc corp co ltd bros jr sr dept est min 
 _OPENS_A_SENTENCE = re.compile(r"(?:The|This|That|These|There|It|He|She|We|They|I|But|However|In|A)\s")
 
 
-def split_passages(documents: Documents, unit: str) -> Documents:
-    """The passages, with ids such as "DOC#1" and the label and columns of their document. A blank one keeps a row."""
+def check_unit(unit: str) -> None:
     if unit not in UNITS:
         raise InputError(f"Unknown unit {unit!r}. Choose one of: {', '.join(UNITS)}.")
+
+
+def split_passages(documents: Documents, unit: str) -> Documents:
+    """The passages, with ids such as "DOC#1" and the label and columns of their document. A blank one keeps a row."""
+    check_unit(unit)
     if unit == "document":
         return documents
     if not isinstance(documents.content, list):

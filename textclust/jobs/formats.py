@@ -8,15 +8,13 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from textclust.corpus import escape_cells
+from textclust.corpus.cells import escape_cells, unescape_cell, unescape_cells
 from textclust.errors import InputError
 from textclust.files import FORMATS
 from textclust.jobs import workbook
 
 Columns: TypeAlias = Mapping[str, list[Any]]
 Sheets: TypeAlias = Callable[[], Mapping[str, Columns]]  # the other tables of a workbook, asked for last
-
-_ESCAPED = r"^'('*[=+\-@\t\r])"
 
 
 def check_format(name: str) -> None:
@@ -49,9 +47,8 @@ def read_frames(path: Path, form: str) -> Iterator[pl.DataFrame]:
         with path.open("rb") as file:
             table = pl.scan_ndjson(path, schema=dict.fromkeys(json.loads(file.readline()), pl.String))
     else:
-        table = pl.scan_csv(path, infer_schema=False, glob=False).with_columns(pl.all().str.replace(_ESCAPED, "$1"))
-        names = pl.Series(table.collect_schema().names())
-        table = table.rename(dict(zip(names, names.str.replace(_ESCAPED, "$1"), strict=True)))
+        table = pl.scan_csv(path, infer_schema=False, glob=False).with_columns(unescape_cells(pl.all()))
+        table = table.rename(unescape_cell)
     return iter(
         table.with_columns(pl.col(names).cast(kind) for names, kind in workbook.NUMBERS.items()).collect_batches()
     )

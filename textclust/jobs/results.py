@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -36,11 +36,9 @@ from textclust.jobs.workbook import check_rows
 from textclust.model import Model, Sample, Settings, write_model
 from textclust.pipeline import Result
 from textclust.progress import notify, stage
+from textclust.report import ReportDocuments, render_report
 from textclust.topics.breakdown import breakdown_table
 from textclust.topics.counts import Counts
-
-if TYPE_CHECKING:
-    from textclust.report import ReportDocuments
 
 Thumbnail = Callable[[str], str]  # draws the photo with an id
 
@@ -120,7 +118,7 @@ def check_early(job: ClusterJob, sample: Sample) -> None:
 
 def assign_all(
     job: ClusterJob, staging: Path, source: Source, result: Result, runner: Runner, thumbnail: Thumbnail | None = None
-) -> tuple[Tally, Callable[[], "ReportDocuments"] | None]:
+) -> tuple[Tally, Callable[[], ReportDocuments] | None]:
     """Write the assignments. The function, if there is to be a report, gives its documents."""
     named = source.carried if job.read_options.carry else ()
     shown = Shown(result, columns=[*job.by, *named]) if job.report else None
@@ -148,23 +146,22 @@ def write_results(
     model: Model,
     tally: Tally,
     about: dict[str, Any],
-    documents: Callable[[], "ReportDocuments"] | None,
+    documents: Callable[[], ReportDocuments] | None,
 ) -> dict[str, Any]:
     """Write every file but the assignments, and return the summary. `about` is what only the job can say."""
     model = model.with_sizes(tally.sizes)
     write_model(model, staging / MODEL_FILE, job.output)
     write_csv(topic_table(model.tree, tally.quotes), staging / CLUSTERS_FILE)
+    breakdowns = tally.breakdowns(model)
     if job.by:
-        write_csv(breakdown_table(tally.breakdowns(model)), staging / BREAKDOWN_FILE)
-    summary = describe_run(model, tally)
+        write_csv(breakdown_table(breakdowns), staging / BREAKDOWN_FILE)
+    summary = describe_run(model, tally, breakdowns)
     summary |= {name: value for name, value in about.items() if name not in summary} | {"files": job.files}
     notify(*(notice for breakdown in summary["breakdowns"] for notice in breakdown["notices"]))
     if job.is_edited:
         _write_json({"model": model.model_id, "edits": summary["edits"]}, staging / EDITS_FILE)
     if documents is not None:
         with stage("report"):
-            from textclust.report import render_report
-
             (staging / REPORT_FILE).write_text(render_report(summary, documents()), "utf-8", "replace")
     _write_json(summary | {"tally": tally.pack()}, staging / SUMMARY_FILE)
     return summary

@@ -11,7 +11,7 @@ from textclust.corpus import Documents
 from textclust.jobs.tally import Tally
 from textclust.model import Model
 from textclust.topics import Topic, TopicTree
-from textclust.topics.breakdown import breakdown_sheets
+from textclust.topics.breakdown import Breakdown, breakdown_sheets
 
 _N_QUOTES = 3
 _QUOTE_LENGTH = 300  # characters: about what a cell or a slide can show
@@ -43,7 +43,7 @@ def describe_model(model: Model) -> dict[str, Any]:
     }
 
 
-def describe_run(model: Model, tally: Tally) -> dict[str, Any]:
+def describe_run(model: Model, tally: Tally, breakdowns: list[Breakdown]) -> dict[str, Any]:
     """All of the summary that follows from the model and the counts."""
     unassigned = tally.unassigned(model)
     summary = {
@@ -51,7 +51,7 @@ def describe_run(model: Model, tally: Tally) -> dict[str, Any]:
         "n_unassigned": sum(unassigned.values()),
         "unassigned": unassigned,
         **describe_model(model),
-        "breakdowns": [breakdown.summary() for breakdown in tally.breakdowns(model)],
+        "breakdowns": [breakdown.summary() for breakdown in breakdowns],
     }
     for level in summary["levels"]:
         if scores := tally.scores(model, level["level"]):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
+from textclust.corpus.passages import check_unit
 from textclust.errors import InputError, check_whole
 from textclust.features.analyzer import Analyzer
 from textclust.features.embeddings import Embedder, with_full_path
@@ -15,7 +16,6 @@ from textclust.methods import METHODS, check_task
 ClusterCounts: TypeAlias = int | Sequence[int] | Literal["auto"]
 
 DEFAULT_SAMPLE = 50_000
-UNITS = ("document", "paragraph", "sentence")
 
 _USED_BY = {
     "members": ("apcesa", "apcesa-paper", "selective", "kmeans"),
@@ -48,8 +48,7 @@ class Settings:
             raise InputError("embed must be a model's name or folder, a matrix, or an object with an encode method.")
         if not (isinstance(self.outliers, Real) and 0 <= self.outliers < 1):
             raise InputError(f"The share of outliers must be from 0 to below 1, such as 0.05, not {self.outliers!r}.")
-        if self.unit not in UNITS:
-            raise InputError(f"Unknown unit {self.unit!r}. Choose one of: {', '.join(UNITS)}.")
+        check_unit(self.unit)
         if isinstance(self.embed, str) and self.embed_path is None:
             object.__setattr__(self, "embed_path", with_full_path(self.embed))
 
